@@ -43,7 +43,7 @@ await Promise.all([
 execFileSync('node_modules/.bin/tsc', ['--emitDeclarationOnly', '--outDir', 'target/types'], { stdio: 'inherit' });
 
 // The schema comes from the public types, so the two can't drift apart.
-const schema = createGenerator({ path: 'static/types.ts', type: 'Scenario', skipTypeCheck: true }).createSchema('Scenario');
+const schema = createGenerator({ path: 'static/types.ts', tsconfig: 'tsconfig.json', type: 'Scenario', skipTypeCheck: true }).createSchema('Scenario');
 writeFileSync('dist/scenario.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
 
 const copies = {
@@ -57,6 +57,7 @@ const copies = {
   'shardscope.lean.wasm': 'target/bindings/lean/shardscope.wasm',
   'shardscope.d.ts': 'target/types/shardscope.d.ts',
   'simulation.d.ts': 'target/types/simulation.d.ts',
+  'names.d.ts': 'target/bindings/names.d.ts',
   'types.d.ts': 'target/types/types.d.ts',
 };
 for (const [name, source] of Object.entries(copies)) cpSync(source, `dist/${name}`, { recursive: true });

@@ -1,14 +1,8 @@
 /** The public shapes of scenarios, steps and reports. `docs/reference.md` says what each field means. */
 
-export type Algorithm = 'ring' | 'modulo' | 'rendezvous' | 'slots' | 'jump' | 'maglev' | 'ranges';
-export type Hash = 'xxh3' | 'xxh32' | 'xxh64' | 'murmur3' | 'fnv1a-32' | 'fnv1a-64' | 'crc32' | 'md5' | 'none' | 'fnv1a_64';
-export type View =
-  | 'both' | 'rule' | 'bins' | 'compare' | 'charts' | 'bits' | 'cache' | 'clients' | 'lessons'
-  | 'cluster' | 'traffic' | 'shard-keys' | 'items' | 'network-split' | 'moves' | 'heat';
-export type System =
-  | 'valkey' | 'redis' | 'libmemcached' | 'libketama' | 'node-hashring' | 'twemproxy' | 'nginx' | 'nginx-plain'
-  | 'groupcache' | 'crc32-ring' | 'cassandra' | 'kafka' | 'librdkafka' | 'pymemcache' | 'go-redis' | 'kinesis'
-  | 'elasticache' | 'dynamodb' | 'mongodb';
+import type { Algorithm, Hash, System, View } from './names.js';
+
+export type { Algorithm, Hash, System, View };
 
 export interface Server {
   name: string;

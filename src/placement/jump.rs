@@ -1,6 +1,14 @@
 //! Jump consistent hashing (Lamping and Veach, 2014). List positions are its buckets.
 
-use super::{Cost, Hash, Lookup, NOBODY, Seat, Server};
+use super::{Cost, Hash, Lookup, NOBODY, Seat, Setup, Traits};
+use crate::pace::Pace;
+use std::rc::Rc;
+
+pub const TRAITS: Traits = Traits { takes: &["hash"], passes_over: false, is_lean: false };
+
+pub async fn build(setup: &Setup<'_>, _: &Pace) -> Rc<Jump> {
+    Rc::new(Jump { hash: setup.hash, seats: setup.servers.iter().map(|server| server.seat).collect() })
+}
 
 /// The buckets that a key lands on as the count grows, from 0 and without end.
 #[inline(always)]
@@ -23,12 +31,6 @@ pub fn bucket(hash: u64, buckets: u64) -> Option<u64> {
 pub struct Jump {
     hash: &'static Hash,
     pub seats: Vec<Seat>,
-}
-
-impl Jump {
-    pub fn new(servers: &[Server], hash: &'static Hash) -> Jump {
-        Jump { hash, seats: servers.iter().map(|server| server.seat).collect() }
-    }
 }
 
 impl Lookup for Jump {

@@ -1,9 +1,16 @@
 //! Maglev hashing (Eisenbud and others, 2016), with the table filled as Envoy fills it.
 
 use super::modulo::Modulo;
-use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, weight_shares};
+use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, Setup, Traits, weight_shares};
 use crate::{order, pace::Pace};
+use std::rc::Rc;
 use xxhash_rust::xxh64::xxh64;
+
+pub const TRAITS: Traits = Traits { takes: &["hash", "tableSize", "weight"], passes_over: true, is_lean: false };
+
+pub async fn build(setup: &Setup<'_>, pace: &Pace) -> Rc<Maglev> {
+    Rc::new(Maglev::new(setup.servers, setup.hash, setup.table_size, pace).await)
+}
 
 /// One server's order of preference for the cells: `offset`, then every `skip`th, wrapping.
 #[derive(Clone, Copy, Debug)]

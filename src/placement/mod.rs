@@ -1,20 +1,23 @@
 //! The algorithms: given servers, which one owns a key. Nothing here knows of scenarios, steps or pictures.
 
+mod algorithms;
 pub mod buckets;
 pub mod hash;
-pub mod jump;
-pub mod maglev;
-pub mod modulo;
-pub mod ranges;
-pub mod rendezvous;
-pub mod ring;
+mod lookup;
 mod rule;
 pub mod scan;
 mod server;
-pub mod slots;
 pub mod spans;
 pub mod systems;
 
+macro_rules! modules {
+    ($($title:ident => $file:ident::$type:ident,)*) => { $(pub mod $file;)* };
+}
+
+every_algorithm!(modules);
+
+pub(crate) use algorithms::every_algorithm;
 pub use hash::Hash;
-pub use rule::{Algorithm, Cost, Lookup, Rule};
+pub use lookup::{Cost, Kept, Lookup, Setup, Traits};
+pub use rule::{Algorithm, Rule};
 pub use server::{BySeat, NOBODY, Seat, Server, letter_name, weight_shares};

@@ -1,6 +1,18 @@
 //! hash(key) mod n.
 
-use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server};
+use super::systems::{Preset, nginx};
+use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, Setup, Traits};
+use crate::pace::Pace;
+use std::rc::Rc;
+
+pub const TRAITS: Traits = Traits { takes: &["hash"], passes_over: false, is_lean: true };
+
+pub async fn build(setup: &Setup<'_>, _: &Pace) -> Rc<Modulo> {
+    Rc::new(match setup.preset {
+        Preset::Retrying if crate::FULL => nginx::plain(setup.servers),
+        _ => Modulo::over(setup.servers.iter().map(|server| server.seat).collect(), setup.hash),
+    })
+}
 
 pub struct Modulo {
     hash: &'static Hash,
@@ -19,10 +31,6 @@ struct Retries {
 const MOST_RETRIES: u32 = 20;
 
 impl Modulo {
-    pub fn new(servers: &[Server], hash: &'static Hash) -> Modulo {
-        Modulo::over(servers.iter().map(|server| server.seat).collect(), hash)
-    }
-
     pub fn over(cells: Vec<Seat>, hash: &'static Hash) -> Modulo {
         Modulo { hash, cells, retries: None }
     }

@@ -1,8 +1,16 @@
 //! Contiguous ranges, one a server: of the hash or, with no hash, of the keys in byte order.
 
 use super::spans::Spans;
-use super::{Cost, Hash, Lookup, NOBODY, Seat, Server, hash, weight_shares};
+use super::{Cost, Hash, Kept, Lookup, NOBODY, Seat, Server, Setup, Traits, hash, weight_shares};
+use crate::pace::Pace;
 use std::rc::Rc;
+
+pub const TRAITS: Traits = Traits { takes: &["hash", "weight", "rebalance"], passes_over: false, is_lean: false };
+
+pub async fn build(setup: &Setup<'_>, _: &Pace) -> Rc<Ranges> {
+    let cuts = if let Kept::Cuts(cuts) = setup.kept { cuts.clone() } else { Cuts::default() };
+    Rc::new(Ranges::new(cuts, setup.hash))
+}
 
 /// Where a range starts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,10 +1,19 @@
 //! Rendezvous, or highest random weight (HRW), hashing: every server scores the key, and the highest score wins.
 
-use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server};
+use super::systems::Preset;
+use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, Setup, Traits};
 use crate::order;
+use crate::pace::Pace;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::rc::Rc;
+
+pub const TRAITS: Traits = Traits { takes: &["hash", "weight", "replicas"], passes_over: true, is_lean: true };
+
+pub async fn build(setup: &Setup<'_>, _: &Pace) -> Rc<Rendezvous> {
+    let scoring = if let Preset::Scored(scoring) = setup.preset { *scoring } else { Scoring::Joined };
+    Rc::new(Rendezvous::new(setup.servers, setup.hash, scoring))
+}
 
 /// How a key and a server make a score.
 #[derive(Clone, Copy, Debug)]

@@ -2,9 +2,18 @@
 
 use super::buckets::Buckets;
 use super::spans::Spans;
-use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server};
+use super::{BySeat, Cost, Hash, Lookup, NOBODY, Rule, Seat, Server, Setup, Traits};
 use crate::{order, pace::Pace};
 use std::fmt::Write;
+use std::rc::Rc;
+
+pub const TRAITS: Traits =
+    Traits { takes: &["hash", "vnodes", "weight", "replicas"], passes_over: true, is_lean: true };
+
+pub async fn build(setup: &Setup<'_>, pace: &Pace) -> Rc<Ring> {
+    let earlier = if let Some(Rule::Ring(ring)) = setup.earlier { Some(&**ring) } else { None };
+    Rc::new(Ring::new(setup.servers, (setup.hash, setup.preset.ring_style(), setup.vnodes), earlier, pace).await)
+}
 
 /// Who gets a position that several servers have a point on.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,12 +3,23 @@
 use super::hash::crc16;
 use super::scan;
 use super::spans::Spans;
-use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, weight_shares};
+use super::{BySeat, Cost, Hash, Kept, Lookup, NOBODY, Seat, Server, Setup, Traits, weight_shares};
 use crate::error::{Result, fail};
+use crate::pace::Pace;
 use crate::{order, words::quoted};
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
+
+pub const TRAITS: Traits =
+    Traits { takes: &["weight", "replicas", "slots", "rebalance"], passes_over: false, is_lean: true };
+
+pub async fn build(setup: &Setup<'_>, _: &Pace) -> Rc<SlotTable> {
+    match setup.kept {
+        Kept::Slots(table) => table.clone(),
+        _ => Rc::new(SlotTable::new(vec![NOBODY; SLOTS])),
+    }
+}
 
 pub const SLOTS: usize = 16_384;
 

@@ -129,12 +129,17 @@ impl Fields {
     }
 }
 
+/// Every hash that a scenario can name.
+pub fn hashes() -> Vec<&'static Hash> {
+    hash::GENERAL.into_iter().chain([&hash::NONE, &TWEMPROXY_FNV]).collect()
+}
+
 fn read_hash(field: Field) -> Result<&'static Hash> {
     if *field.value == hash::XXH3.name {
         return Ok(&hash::XXH3);
     }
     crate::only_in_full!();
-    let hashes: Vec<&'static Hash> = hash::GENERAL.into_iter().chain([&hash::NONE, &TWEMPROXY_FNV]).collect();
+    let hashes = hashes();
     Ok(hashes[field.choice(&hashes.iter().map(|hash| hash.name).collect::<Vec<_>>())?])
 }
 

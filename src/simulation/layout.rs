@@ -4,7 +4,7 @@ use super::servers::ServerFields;
 use super::step::SplitBy;
 use crate::models::cluster::Cluster;
 use crate::placement::ranges::Cuts;
-use crate::placement::{Seat, Server};
+use crate::placement::{Kept, Seat, Server};
 use std::rc::Rc;
 
 /// What a step did to the servers.
@@ -63,6 +63,14 @@ pub enum Layout {
 }
 
 impl Layout {
+    pub fn kept(&self) -> Kept<'_> {
+        match self {
+            Layout::None => Kept::Nothing,
+            Layout::Slots(cluster) => Kept::Slots(&cluster.table),
+            Layout::Ranges(cuts) => Kept::Cuts(cuts),
+        }
+    }
+
     pub fn cluster(&self) -> Option<&Cluster> {
         if let Layout::Slots(cluster) = self { Some(cluster) } else { None }
     }

@@ -38,7 +38,7 @@ pub enum View {
     Heat,
 }
 
-const VIEWS: [(View, &str); 16] = [
+pub const VIEWS: [(View, &str); 16] = [
     (View::Both, "both"),
     (View::Rule, "rule"),
     (View::Bins, "bins"),

@@ -3,16 +3,11 @@
 
 use super::contest;
 use super::key_set::{Column, KeySet};
-use super::layout::Layout;
 use super::state::State;
 use super::traffic::{Demand, Sums};
 use crate::FULL;
 use crate::pace::{Pace, apart};
-use crate::placement::rendezvous::{Rendezvous, Scoring};
-use crate::placement::ring::Ring;
-use crate::placement::systems::{Preset, nginx};
-use crate::placement::{Algorithm, BySeat, NOBODY, Rule, Seat, Server};
-use crate::placement::{jump::Jump, maglev::Maglev, modulo::Modulo, ranges::Ranges};
+use crate::placement::{BySeat, NOBODY, Rule, Seat, Server, Setup};
 use std::rc::Rc;
 
 pub struct Placed {
@@ -53,7 +48,17 @@ impl Placed {
     /// Places `keys` under `state`, building on `earlier` as far as that helps.
     pub async fn new(state: State, keys: Rc<KeySet>, earlier: Option<&Placed>, pace: &Pace) -> Placed {
         let members = state.members();
-        let rule = build_rule(&state, &members, earlier.map(|placed| &placed.rule), pace).await;
+        let settings = &state.settings;
+        let setup = Setup {
+            servers: &members,
+            hash: settings.hash(),
+            preset: settings.preset(),
+            vnodes: settings.vnodes,
+            table_size: settings.table_size as usize,
+            kept: state.layout.kept(),
+            earlier: earlier.map(|placed| &placed.rule),
+        };
+        let rule = Rule::new(settings.algorithm, &setup, pace).await;
         let earlier = earlier.filter(|placed| Rc::ptr_eq(&placed.keys, &keys));
         let hashes_keys = rule.by_hash() || matches!(&rule, Rule::Rendezvous(rule) if rule.hashes_keys());
         let column = if hashes_keys { Some(keys.column(rule.hash(), pace).await) } else { None };
@@ -114,30 +119,6 @@ impl Placed {
     }
 }
 
-/// Sets an algorithm up for a state's servers.
-pub async fn build_rule(state: &State, members: &[Server], earlier: Option<&Rule>, pace: &Pace) -> Rule {
-    let settings = &state.settings;
-    let hash = settings.hash();
-    match (&state.layout, settings.algorithm) {
-        (Layout::Slots(cluster), _) => Rule::Slots(cluster.table.clone()),
-        (Layout::Ranges(cuts), _) if FULL => Rule::Ranges(Ranges::new(cuts.clone(), hash)),
-        (_, Algorithm::Ring) => {
-            let earlier = if let Some(Rule::Ring(ring)) = earlier { Some(ring) } else { None };
-            Rule::Ring(Ring::new(members, (hash, settings.ring_style(), settings.vnodes), earlier, pace).await)
-        }
-        (_, Algorithm::Rendezvous) => {
-            let scoring = if let Preset::Scored(scoring) = settings.preset() { *scoring } else { Scoring::Joined };
-            Rule::Rendezvous(Rendezvous::new(members, hash, scoring))
-        }
-        _ if matches!(settings.preset(), Preset::Retrying) => Rule::Modulo(nginx::plain(members)),
-        (_, Algorithm::Jump) if FULL => Rule::Jump(Jump::new(members, hash)),
-        (_, Algorithm::Maglev) if FULL => {
-            Rule::Maglev(apart(Maglev::new(members, hash, settings.table_size as usize, pace)).await)
-        }
-        _ => Rule::Modulo(Modulo::new(members, hash)),
-    }
-}
-
 async fn place_hashes(rule: &Rule, column: &Column, earlier: Option<&Placed>, tally: &mut Tally, pace: &Pace) {
     if let Some(spans) = rule.spans() {
         // Made even when unused now, so that the first step is as quick as the rest.
@@ -170,7 +151,7 @@ async fn place_hashes(rule: &Rule, column: &Column, earlier: Option<&Placed>, ta
     }
     let mut seats = Vec::new();
     let mut counts = BySeat::default();
-    pace.each("Placing keys", column.values.len(), if matches!(rule, Rule::Jump(_)) { 8 } else { 1 }, &mut |batch| {
+    pace.each("Placing keys", column.values.len(), rule.cost().steps.0 as usize, &mut |batch| {
         seats.resize(batch.len(), NOBODY);
         rule.at_each(&column.values[batch.clone()], &mut seats);
         let mut changed = 0;

@@ -10,11 +10,11 @@ use crate::pace::{Pace, apart};
 use crate::placement::systems::services::MONGODB;
 use crate::placement::systems::valkey_cli::Client;
 use crate::placement::systems::{KETAMA_MD5, Preset, System, TWEMPROXY, TWEMPROXY_FNV};
-use crate::placement::{Algorithm, Hash, hash, ring};
+use crate::placement::{Algorithm, Hash, hash};
 use std::rc::Rc;
 
-/// The fields and steps that a system may fix.
-const FIXABLE: [&str; 9] =
+/// The fields and steps that an algorithm or a system may fix or ignore.
+const OPTIONAL: [&str; 9] =
     ["hash", "vnodes", "tableSize", "replicas", "weight", "wholeWeights", "slots", "tokens", "rebalance"];
 
 #[derive(Clone)]
@@ -104,10 +104,6 @@ impl Settings {
         FULL && *self.hash() == hash::NONE
     }
 
-    pub fn ring_style(&self) -> &'static ring::Style {
-        if let Preset::Ring(style) = self.preset() { style } else { &ring::PLAIN }
-    }
-
     /// The command-line client whose rebalancer is in use.
     #[inline(always)]
     pub fn client(&self) -> Option<Client> {
@@ -122,15 +118,15 @@ impl Settings {
 
     /// Whether the keys of a server that is down go to another, rather than being unavailable.
     pub fn passes_over(&self) -> bool {
-        self.algorithm.passes_over() || matches!(self.preset(), Preset::Retrying)
+        self.algorithm.traits().passes_over || matches!(self.preset(), Preset::Retrying)
     }
 
     /// Whether a field or step has any effect.
     pub fn uses(&self, field: &str) -> bool {
-        match self.system {
-            Some(system) if FULL && FIXABLE.contains(&field) => system.takes.contains(&field),
-            _ => self.algorithm.uses(field),
-        }
+        let takes = self.system.filter(|_| FULL).map_or(self.algorithm.traits().takes, |system| system.takes);
+        let field =
+            if ["takeover", "move", "migrate", "request", "snapshot"].contains(&field) { "slots" } else { field };
+        takes.contains(&field) || !OPTIONAL.contains(&field)
     }
 
     /// Whether a layout made under `other` still makes sense. A cluster's slots outlast a change of client.

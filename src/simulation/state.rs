@@ -141,7 +141,8 @@ impl State {
 
     fn check_limits(&self) -> Result<()> {
         let settings = &self.settings;
-        if !settings.algorithm.is_plain() || settings.key_count() * (self.servers.len() as u64 + 20) > limits::LEAN_WORK
+        if !settings.algorithm.traits().is_lean
+            || settings.key_count() * (self.servers.len() as u64 + 20) > limits::LEAN_WORK
         {
             crate::only_in_full!();
         }
@@ -154,7 +155,7 @@ impl State {
         ))?;
         match settings.algorithm {
             Algorithm::Ring => {
-                let counts = (settings.ring_style().counts)(&self.members(), settings.vnodes);
+                let counts = (settings.preset().ring_style().counts)(&self.members(), settings.vnodes);
                 limits::check(counts.into_iter().fold(0, u64::saturating_add), limits::POINTS, "ring points")
             }
             Algorithm::Rendezvous => {

@@ -4,8 +4,9 @@ use super::attached;
 use crate::import::{self, keys::Choice};
 use crate::json::{self, Field};
 use crate::pace::{Pace, finish};
+use crate::placement::{Algorithm, systems};
 use crate::scene::{Theme, export};
-use crate::simulation::cluster_steps::read_command;
+use crate::simulation::{cluster_steps::read_command, fields, look};
 use crate::{Scenario, Simulation, Step};
 use js_sys::Uint8Array;
 use serde_json::Value;
@@ -114,4 +115,16 @@ pub fn read_keys(bytes: &[u8], column: Option<String>) -> Result<Vec<String>, Js
         serde_json::to_string(&(first..list.count().min(first + PART)).map(|key| list.text(key)).collect::<Vec<_>>())
     };
     Ok((0..list.count()).step_by(PART).map(part).collect::<Result<_, _>>()?)
+}
+
+/// As JSON, the words that each of these TypeScript types allows. `scripts/names.js` writes the types from it.
+#[wasm_bindgen]
+pub fn names() -> String {
+    let lists = json::of([
+        ("Algorithm", Algorithm::ALL.iter().map(|it| it.name()).collect()),
+        ("Hash", fields::hashes().iter().map(|it| it.name).collect()),
+        ("System", systems::ALL.iter().map(|it| it.name).collect()),
+        ("View", look::VIEWS.iter().map(|it| it.1).collect()),
+    ]);
+    lists.to_string()
 }

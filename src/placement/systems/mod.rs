@@ -23,6 +23,12 @@ pub enum Preset {
     Cli(valkey_cli::Client),
 }
 
+impl Preset {
+    pub fn ring_style(&self) -> &'static ring::Style {
+        if let Preset::Ring(style) = self { style } else { &ring::PLAIN }
+    }
+}
+
 /// What the answers rest on.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Basis {

@@ -13,15 +13,16 @@ pub fn all(simulation: &Simulation, cast: &Cast, study: &Study) -> [Chart; 4] {
 
 fn growth(simulation: &Simulation, study: &Study) -> Chart {
     let from = simulation.after.members.len().max(1);
-    let measured = Algorithm::ALL.into_iter().zip([2, 0, 4, 1, 9, 5, 3]).map(|(algorithm, color)| {
-        let points = study.growth.iter().filter(|growth| growth.algorithm == algorithm);
-        Series::new(
-            algorithm.title(),
-            Mark::Measured,
-            Some(color),
-            points.map(|growth| (growth.servers as f64, growth.moved)).collect(),
-        )
-    });
+    let measured =
+        Algorithm::ALL.into_iter().zip([2, 0, 4, 1, 9, 5, 3, 7, 8].into_iter().cycle()).map(|(algorithm, color)| {
+            let points = study.growth.iter().filter(|growth| growth.algorithm == algorithm);
+            Series::new(
+                algorithm.title(),
+                Mark::Measured,
+                Some(color),
+                points.map(|growth| (growth.servers as f64, growth.moved)).collect(),
+            )
+        });
     let theory = |name: &str, color, moves: fn(usize, usize) -> f64| {
         Series::new(name, Mark::Dashed, color, growth_sizes(from).map(|to| (to as f64, moves(from, to))).collect())
     };

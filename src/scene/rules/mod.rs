@@ -1,20 +1,13 @@
 //! Each algorithm's explanation: why a key goes where it goes.
 
-mod jump;
-mod maglev;
-mod modulo;
-mod ranges;
-mod rendezvous;
-mod ring;
 mod ring_window;
-mod slots;
 mod stretch;
 
 use super::data::Table;
 use super::key_table::{KeyTable, Window};
 use super::trace::Stage;
 use super::{Frame, Rect, Scene};
-use crate::placement::Algorithm;
+use crate::placement::{Algorithm, every_algorithm};
 use crate::scene::Within;
 use crate::simulation::placed::Placed;
 
@@ -51,18 +44,20 @@ impl Explainer {
     }
 }
 
-pub fn of(placed: &Placed) -> &'static Explainer {
-    match placed.state.settings.algorithm {
-        Algorithm::Ring => &ring::EXPLAINER,
-        Algorithm::Modulo => &modulo::EXPLAINER,
-        Algorithm::Rendezvous => &rendezvous::EXPLAINER,
-        Algorithm::Slots => &slots::EXPLAINER,
-        _ if !crate::FULL => &ring::EXPLAINER,
-        Algorithm::Jump => &jump::EXPLAINER,
-        Algorithm::Maglev => &maglev::EXPLAINER,
-        Algorithm::Ranges => &ranges::EXPLAINER,
-    }
+macro_rules! explainers {
+    ($($title:ident => $file:ident::$type:ident,)*) => {
+        $(mod $file;)*
+
+        pub fn of(placed: &Placed) -> &'static Explainer {
+            match placed.state.settings.algorithm {
+                $(Algorithm::$title if const { crate::placement::$file::TRAITS.is_built() } => &$file::EXPLAINER,)*
+                _ => unreachable!(),
+            }
+        }
+    };
 }
+
+every_algorithm!(explainers);
 
 pub fn draw(scene: &mut Scene, frame: &Frame, area: Rect) {
     match of(&frame.simulation.after).picture {
