@@ -29,7 +29,7 @@ export const serverNames = (count) => Array.from({ length: count }, (_, index) =
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The median milliseconds of `work`, over at least three runs and about a third of a second. `undo` is not timed. */
+/** The median milliseconds of `work`, over about a third of a second, or three runs if they fit in four. `undo` is not timed. */
 export function time(work, undo = () => {}) {
   const runs = [];
   for (const begun = performance.now(); runs.length < 200 && performance.now() - begun < (runs.length < 3 ? 4000 : 350); ) {

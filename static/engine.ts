@@ -54,7 +54,11 @@ export function fullEngine(): Promise<Engine> {
 
 /** The full build if something has needed it already, and otherwise the lean one. */
 export function anyEngine(): Promise<Engine> {
-  return startingFull ?? (startingLean ??= home.lean?.().then(watched)) ?? fullEngine();
+  const forget = (error: unknown) => {
+    startingLean = undefined;
+    throw error;
+  };
+  return startingFull ?? (startingLean ??= home.lean?.().then(watched, forget)) ?? fullEngine();
 }
 
 /** JSON for the engine. Keys given as bytes travel beside it, since JSON has no cheap way to hold them. */
@@ -62,6 +66,9 @@ export function encode(value: unknown): [string, Uint8Array[]] {
   const attachments: Uint8Array[] = [];
   const attach = ([name, field]: [string, unknown]) => [name, field instanceof Uint8Array ? { '\0attachment': attachments.push(field) - 1 } : field];
   const json = JSON.stringify(value, (_, given: unknown) => {
+    // JSON would write these as {}, which as keys stands for the default ones.
+    if (given instanceof Set) return [...(given as Set<unknown>)];
+    if (given instanceof Map || given instanceof ArrayBuffer) throw new Error(`a scenario can't hold ${given.constructor.name}s`);
     // Taken out of their parent, before a Node Buffer can turn itself into a list of numbers.
     if (given && typeof given === 'object' && !Array.isArray(given)) return Object.fromEntries(Object.entries(given).map(attach));
     // JSON would write NaN and Infinity as null, and the error should quote what was given.

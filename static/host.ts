@@ -104,7 +104,7 @@ export class Host {
     });
   }
 
-  // Storage is refused in some frames and private windows. Progress then lasts only as long as the page.
+  // Storage is refused in some frames and private windows. Progress is then not kept.
 
   remember(key: string, value: string): void {
     try {

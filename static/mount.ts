@@ -34,7 +34,7 @@ export class Mount {
     shadow.adoptedStyleSheets = [shadow.adoptedStyleSheets[0]!, sheets.get(engine)!];
     const signal = this.#stopped.signal;
     this.#root.className = 'root';
-    // Nor does it remove its listeners.
+    // Yew never removes its listeners, so they are tied to the signal.
     this.#root.addEventListener = (type: string, listener: EventListener, options: AddEventListenerOptions) =>
       addEventListener.call(this.#root, type, listener, { ...options, signal });
     parts.frame.replaceChildren(this.#root);

@@ -168,7 +168,7 @@ export interface SvgOptions {
 export interface ShardScopeElement extends HTMLElement {
   /** The scenario on show, or null until there is one. */
   scenario: Scenario | null;
-  /** The same as a URL fragment, without its `#`, or null if it is too long for one. */
+  /** The same as a URL fragment, without its `#`, or null if it is imported or too long for one. */
   link: string | null;
   readonly report: Report | null;
   /** Resolves once the report is complete or the error is shown. Reading it starts a figure that is off screen. */

@@ -70,16 +70,20 @@ async fn read_lines(text: &str, keys: &mut Distinct, pace: &Pace) -> Result<(usi
     let lists_keys = |line: &str| {
         is_prompt(line) && line.split(' ').any(|word| word == "--scan" || word.eq_ignore_ascii_case("keys"))
     };
-    let from_terminal = lines.next_if(|line| lists_keys(line.1)).is_some();
+    let prompt = lines.next_if(|line| lists_keys(line.1)).and_then(|line| line.1.split(' ').next());
     let first = lines.peek().map_or("", |line| line.1);
     let is_numbered = numbered(first).is_some() || first == "(empty array)";
     // In a terminal, --scan quotes its keys.
     let has_quotes = |line: &str| line.len() > 1 && line.starts_with('"') && line.ends_with('"');
-    let is_quoted = from_terminal && first.starts_with('"')
+    let is_quoted = prompt.is_some() && first.starts_with('"')
         || lines.clone().nth(1).is_some() && lines.clone().all(|line| has_quotes(line.1));
     let (mut entries, mut expected) = (0, numbered(first).map_or(1, |first| first.0));
     for (number, line) in lines {
-        if (from_terminal || is_numbered) && (is_prompt(line) && !line.contains('"') || lists_keys(line))
+        // Among bare keys, only the prompt that the text began with is taken for one.
+        let may_prompt = || is_quoted || is_numbered || line.split(' ').next() == prompt || lists_keys(line);
+        if (prompt.is_some() || is_numbered)
+            && may_prompt()
+            && (is_prompt(line) && !line.contains('"') || lists_keys(line))
             || is_numbered && line.starts_with('(')
         {
             continue;

@@ -22,6 +22,13 @@ pub fn read(text: &str) -> Result<Dump> {
     if let Some(columns) =
         ["name", "server", "host", "node", "address"].iter().find_map(|name| Columns::with(text, name).ok())
     {
+        let is_name = |title: &String| !title.is_empty() && !title.contains(' ') && !title.starts_with(['#', '`']);
+        if let Some(title) = columns.titles(text).find(is_name).filter(|_| columns.names.len() == 1) {
+            let (header, title) = (quoted(&columns.names[0]), quoted(&title));
+            fail!(
+                "{header} could be a header under the title {title}, or both could be servers; delete the title, or put \"name\" on the first line"
+            );
+        }
         let (name, weight) = (columns.key, columns.find_any(&["weight", "capacity"]));
         let port = columns.find_any(&["port"]);
         if weight.is_some()
@@ -60,7 +67,7 @@ pub fn read(text: &str) -> Result<Dump> {
         let triple = words
             .first()
             .and_then(|first| first.rsplit_once(':'))
-            .filter(|(address, _)| address.matches(':').count() == 1);
+            .filter(|(address, _)| address.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok()));
         match (&words[..], triple) {
             ([], _) => {}
             ([_] | [_, _], _) if servers.is_empty() && line.to_lowercase().ends_with(" weight") => {}

@@ -53,7 +53,11 @@ impl Columns {
             })
         }))
         .collect();
-        let filled = |index: usize| all[index].names.iter().filter(|name| !name.is_empty()).count();
+        let filled = |index: usize| match &all[index].names[..] {
+            // pandas and R leave the header of their row numbers empty.
+            [_, rest @ ..] if rest.len() > 1 && !rest.contains(&String::new()) => 1 + rest.len(),
+            names => names.iter().filter(|name| !name.is_empty()).count(),
+        };
         let order = crate::order::sorted(all.len(), &|a, b| {
             filled(b).cmp(&filled(a)).then(all[a].skipped.cmp(&all[b].skipped))
         });
@@ -62,13 +66,17 @@ impl Columns {
 
     /// The likeliest header, when no column is known.
     pub fn guess(text: &str) -> Option<Columns> {
-        Columns::candidates(text).into_iter().next()
+        let best = Columns::candidates(text).into_iter().next()?;
+        Some(Columns { key: best.names.iter().position(|name| !name.is_empty())?, ..best })
     }
 
     /// The header that has a column of this name, in any letter case.
     pub fn with(text: &str, column: &str) -> Result<Columns> {
         let candidates = Columns::candidates(text);
-        let Some(found) = candidates.iter().find(|columns| columns.names.iter().any(|name| same(name, column))) else {
+        let mut named = candidates.iter().filter(|columns| columns.names.iter().any(|name| same(name, column)));
+        // Further down, the name is data. A title just above the header may have it too.
+        let highest = named.clone().map(|columns| columns.skipped).min().unwrap_or(0);
+        let Some(found) = named.find(|columns| columns.skipped <= highest + 1) else {
             let names: Vec<String> =
                 candidates.first().iter().flat_map(|columns| &columns.names).map(|name| quoted(name)).collect();
             let names: Vec<&str> = names.iter().map(String::as_str).collect();
@@ -96,6 +104,11 @@ impl Columns {
 
     pub fn find_any(&self, columns: &[&str]) -> Option<usize> {
         columns.iter().find_map(|column| self.find(column).ok())
+    }
+
+    /// The first cell of each record above the header.
+    pub fn titles(&self, text: &str) -> impl Iterator<Item = String> {
+        records(text, self.separator).take(self.skipped - 1).flatten().filter_map(|it| Some(it.get(0)?.trim().into()))
     }
 
     /// The rows under the header that aren't empty, each with its line.
@@ -159,15 +172,16 @@ pub fn number(cell: &str, whole: bool) -> Result<f64> {
     }
 }
 
-/// A whole table as the shard-key lab takes it: its header, then its rows.
+/// A whole table as the shard-key lab takes it: its header, then its rows. A column with no name is left out.
 pub fn read_rows(text: &str) -> Result<Value> {
     let Some(columns) = Columns::guess(text) else { fail!("there is nothing to read") };
     limits::check(columns.names.len() as u64, MOST_COLUMNS, "columns")?;
-    let mut rows: Vec<Value> = vec![columns.names.clone().into()];
+    let named: Vec<usize> = (0..columns.names.len()).filter(|&column| !columns.names[column].is_empty()).collect();
+    let mut rows: Vec<Value> = vec![named.iter().map(|&column| &*columns.names[column]).collect()];
     for row in columns.rows(text) {
         let (_, cells) = row?;
         limits::check(rows.len() as u64, MOST_ROWS, "rows")?;
-        rows.push((0..columns.names.len()).map(|column| cells.get(column).unwrap_or("")).collect());
+        rows.push(named.iter().map(|&column| cells.get(column).unwrap_or("")).collect());
     }
     Ok(rows.into())
 }

@@ -7,9 +7,10 @@ use crate::models::cluster::MOST_REPLICAS;
 use crate::placement::slots::{SLOTS, SlotSet};
 use crate::simulation::limits;
 use crate::words::{counted, quoted};
+use std::collections::BTreeMap;
 
 #[derive(Default)]
-pub struct Shard {
+pub struct DumpedShard {
     /// The primary's host and port.
     pub name: String,
     pub runs: Vec<(u16, u16)>,
@@ -19,7 +20,7 @@ pub struct Shard {
     pub epoch: u64,
 }
 
-pub fn dump(format: &'static str, text: &str, shards: &[Shard], mut warnings: Vec<String>) -> Result<Dump> {
+pub fn dump(format: &'static str, text: &str, shards: &[DumpedShard], mut warnings: Vec<String>) -> Result<Dump> {
     limits::check(shards.len() as u64, limits::SERVERS, "servers")?;
     let mut owners = vec![usize::MAX; SLOTS];
     for index in crate::order::sorted(shards.len(), &|a, b| shards[a].epoch.cmp(&shards[b].epoch)) {
@@ -60,7 +61,9 @@ pub fn dump(format: &'static str, text: &str, shards: &[Shard], mut warnings: Ve
 }
 
 pub fn read(text: &str) -> Result<Dump> {
-    let (mut shards, mut ids, mut followed, mut warnings) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut shards, mut followed, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    // Every node's id and, for a primary, the position of its shard.
+    let mut ids = BTreeMap::new();
     let lines = numbered_lines(text).map(|(number, line)| (number, line.trim_start_matches("txt:")));
     let lines = lines.filter(|line| !is_prompt(line.1) && !line.1.starts_with("vars "));
     for (number, line) in lines.skip_while(|line| !line.1.split_whitespace().next().is_some_and(is_node_id)) {
@@ -71,6 +74,7 @@ pub fn read(text: &str) -> Result<Dump> {
             );
         };
         let has = |flag: &str| flags.split(',').any(|other| other == flag);
+        ids.entry(*id).or_insert(None);
         if !is_node_id(id) {
             fail!("line {number} doesn't start with a node id: {}", quoted(id));
         } else if has("handshake") || has("noaddr") && slots.is_empty() {
@@ -89,28 +93,24 @@ pub fn read(text: &str) -> Result<Dump> {
             }));
             warnings.extend(has("fail?").then(|| format!("{name} is only suspected of failing, so it counts as up.")));
             let runs = SlotSet::parse(&owned.join(",")).map_err(at_line(number))?.runs().to_vec();
-            shards.push(Shard {
+            shards.push(DumpedShard {
                 name: name.into(),
                 runs,
                 replicas: 0,
                 down: has("fail"),
                 epoch: epoch.parse().unwrap_or(0),
             });
-            ids.push(*id);
+            ids.insert(*id, Some(shards.len() - 1));
             limits::check(shards.len() as u64, limits::SERVERS, "servers")?;
         }
     }
     for (number, primary, is_up) in followed {
-        match ids.iter().position(|id| *id == primary) {
-            Some(shard) => shards[shard].replicas += u32::from(is_up),
-            None if is_up
-                && is_node_id(primary)
-                && !text.contains(&format!("\n{primary} "))
-                && !text.starts_with(primary) =>
-            {
+        match ids.get(primary) {
+            Some(&Some(shard)) => shards[shard].replicas += u32::from(is_up),
+            None if is_up && is_node_id(primary) => {
                 fail!("the replica on line {number} follows a node that isn't listed, so the dump is cut short")
             }
-            None => {}
+            _ => {}
         }
     }
     dump("CLUSTER NODES", text, &shards, warnings)

@@ -1,7 +1,7 @@
 //! `CLUSTER SLOTS` and `CLUSTER SHARDS`. A pipe gets them with no nesting at all, so the terminal's form and JSON are
 //! flattened to the same list of values, and one reader serves all three.
 
-use super::valkey_nodes::{Shard, dump};
+use super::valkey_nodes::{DumpedShard, dump};
 use super::{Dump, at_line, is_node_id, is_prompt, numbered_lines};
 use crate::error::{Result, fail};
 use crate::placement::slots::SlotSet;
@@ -72,8 +72,8 @@ fn is_number(item: &Item) -> bool {
 }
 
 /// Each entry is two slots, the primary and its replicas. A node is an endpoint, a port, an id and extra pairs.
-fn slots(mut items: &[Item]) -> Result<Vec<Shard>> {
-    let mut shards: Vec<(&str, Shard)> = Vec::new();
+fn slots(mut items: &[Item]) -> Result<Vec<DumpedShard>> {
+    let mut shards: Vec<(&str, DumpedShard)> = Vec::new();
     while !items.is_empty() {
         let [first, last, rest @ ..] = items else { fail!("the dump is cut short at line {}", items[0].0) };
         let (run, mut nodes) = (run(first, last)?, Vec::<(&str, &str, &str)>::new());
@@ -104,11 +104,11 @@ fn slots(mut items: &[Item]) -> Result<Vec<Shard>> {
             Some((_, shard)) => shard.runs.push(run),
             None => shards.push((
                 id,
-                Shard {
+                DumpedShard {
                     name: format!("{host}:{port}"),
                     runs: vec![run],
                     replicas: nodes.len() as u32 - 1,
-                    ..Shard::default()
+                    ..DumpedShard::default()
                 },
             )),
         }
@@ -118,7 +118,7 @@ fn slots(mut items: &[Item]) -> Result<Vec<Shard>> {
 }
 
 /// Each shard is `slots` and pairs of numbers, then `nodes` and their fields.
-fn shards(items: &[Item]) -> Result<Vec<Shard>> {
+fn shards(items: &[Item]) -> Result<Vec<DumpedShard>> {
     let mut shards = Vec::new();
     for group in items.chunk_by(|_, next| next.1 != "slots") {
         let end = group[group.len() - 1].0;
@@ -156,7 +156,7 @@ fn shards(items: &[Item]) -> Result<Vec<Shard>> {
         let Some((name, _, down)) = nodes.iter().filter(|node| node.1).min_by_key(|node| node.2).cloned() else {
             fail!("the dump is cut short at line {end}: a shard has no primary");
         };
-        shards.push(Shard {
+        shards.push(DumpedShard {
             name,
             runs,
             replicas: nodes.iter().filter(|node| !node.1 && !node.2).count() as u32,

@@ -1,7 +1,6 @@
 //! How many requests a second one server takes before it throttles. These are steady rates, without burst credit.
 
-const KIB: f64 = 1_024.0;
-const MIB: f64 = KIB * KIB;
+use super::{KIB, MIB};
 
 pub const DYNAMODB_ITEM_BYTES: f64 = 400.0 * KIB;
 /// A partition splits near this size.
@@ -23,7 +22,7 @@ pub enum Capacity {
     },
 }
 
-pub fn dynamodb_write_units(bytes: f64) -> f64 {
+fn dynamodb_write_units(bytes: f64) -> f64 {
     (bytes / KIB).ceil().max(1.0)
 }
 
@@ -65,6 +64,8 @@ impl Capacity {
     pub fn usage(self, writes: f64, reads: f64) -> Option<f64> {
         match self {
             Capacity::Unlimited => None,
+            // A server of weight 0 has no capacity, but is not hot until it is asked for something.
+            Capacity::Nodes { .. } if writes + reads == 0.0 => Some(0.0),
             Capacity::Nodes { each, nodes } => Some((writes / each).max((writes + reads) / (each * nodes)).min(1e6)),
             Capacity::Apart { writes: most_writes, reads: most_reads } => {
                 Some((writes / most_writes).max(reads / most_reads))

@@ -1,15 +1,16 @@
 //! The checks that ElastiCache makes before it changes a cluster.
 
+use super::MIB;
 use super::settings::{ENGINE_VERSION, Model, NODE_MEMORY};
 use crate::error::{Result, fail};
 use crate::json;
 use crate::placement::slots::{SlotTable, slot};
-use crate::placement::{BySeat, Server};
+use crate::placement::{BySeat, NOBODY, Seat, Server};
 use crate::words::{bytes, quoted};
 use serde_json::Value;
 
 /// A slot that holds a larger item isn't migrated.
-pub const LARGEST_MOVABLE_ITEM: f64 = 256.0 * 1_048_576.0;
+pub const LARGEST_MOVABLE_ITEM: f64 = 256.0 * MIB;
 /// The nodes that an account may have in one cluster without asking for more.
 pub const DEFAULT_QUOTA: usize = 90;
 
@@ -35,13 +36,13 @@ pub fn pins(model: &Model) -> impl Iterator<Item = (&str, usize, f64)> {
         .map(|(key, size)| (key, slot(key.as_bytes()).into(), size))
 }
 
-pub fn check_unpinned(leaving: &Server, table: &SlotTable, model: &Model) -> Result<()> {
-    if let Some((key, slot, size)) = pins(model).find(|pin| table.owners()[pin.1] == leaving.seat) {
+/// `stays` says which shards are left after a step, and `leaving` names those that aren't.
+pub fn check_unpinned(leaving: &str, stays: &BySeat<bool>, table: &SlotTable, model: &Model) -> Result<()> {
+    let is_stranded = |owner: Seat| owner != NOBODY && !stays[owner];
+    if let Some((key, slot, size)) = pins(model).find(|pin| is_stranded(table.owners()[pin.1])) {
+        let (key, size, most) = (quoted(key), bytes(size), bytes(LARGEST_MOVABLE_ITEM));
         fail!(
-            "{} can't be removed: {} in its slot {slot} takes {}, and items over 256 MB aren't migrated",
-            leaving.name,
-            quoted(key),
-            bytes(size)
+            "{leaving} can't be removed: {key} in its slot {slot} takes {size}, and items over {most} aren't migrated"
         );
     }
     Ok(())

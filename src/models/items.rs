@@ -1,12 +1,13 @@
 //! Fetching one user with their addresses and orders, under four ways of laying the data out.
 
+use super::MIB;
 use super::capacity::dynamodb_read_units;
 use super::mongodb::DOCUMENT_BYTES;
 use super::settings::{CONSISTENT_READS, DESIGN, Model, ORDERS};
 use crate::words::counted;
 
 /// The most that one Query returns.
-const PAGE_BYTES: f64 = 1_048_576.0;
+const PAGE_BYTES: f64 = MIB;
 /// The most orders that are listed one by one.
 const MOST_LISTED: usize = 4;
 

@@ -11,3 +11,6 @@ pub mod orders;
 pub mod requests;
 pub mod settings;
 pub mod shard_keys;
+
+const KIB: f64 = 1_024.0;
+const MIB: f64 = KIB * KIB;

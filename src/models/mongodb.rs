@@ -1,5 +1,6 @@
 //! MongoDB's balancer. It looks at bytes, not traffic, and can neither split nor move one value that is too large.
 
+use super::MIB;
 use crate::pace::Pace;
 use crate::placement::ranges::Start;
 use crate::placement::{BySeat, Seat};
@@ -9,7 +10,7 @@ use std::ops::Range;
 pub const THRESHOLD: f64 = 3.0;
 /// A range of more than this many range sizes can't move.
 pub const JUMBO: f64 = 2.0;
-pub const DOCUMENT_BYTES: f64 = 16.0 * 1_048_576.0;
+pub const DOCUMENT_BYTES: f64 = 16.0 * MIB;
 
 /// Whether one value holds too many bytes to move.
 pub fn is_jumbo(bytes: f64, range_size: f64) -> bool {

@@ -100,6 +100,12 @@ pub fn keys_of(command: &[String]) -> Result<&[String], String> {
     }
 }
 
+impl Store {
+    pub fn forget(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+}
+
 impl Front<'_> {
     pub fn name(&self, (seat, node): Node) -> String {
         node_name(self.servers.iter().find(|server| server.seat == seat).map_or("?", |server| &server.name), node)
@@ -273,4 +279,12 @@ fn any_live(front: &Front) -> Option<Node> {
         let shard = front.cluster.shards[server.seat];
         shard.serves().then_some(shard.primary).or_else(|| shard.live_replicas().next()).map(|node| (server.seat, node))
     })
+}
+
+impl Exchange {
+    /// The key that the command set, if it did.
+    pub fn written_key(&self) -> Option<&str> {
+        let is_served = matches!(self.hops.last()?.reply.kind, Kind::Served);
+        self.command.get(1).filter(|_| is_served && self.command[0].eq_ignore_ascii_case("set")).map(String::as_str)
+    }
 }

@@ -1,12 +1,11 @@
 //! The `model` field: settings that only some model has. One table reads them, gives their defaults and labels them.
 
+use super::MIB;
 use super::orders::Rows;
 use crate::error::Result;
 use crate::json::{self, Field, Map};
 use serde_json::Value;
 use std::rc::Rc;
-
-const MIB: f64 = 1_048_576.0;
 
 pub enum Kind {
     Flag(bool),

@@ -1,4 +1,4 @@
-//! Shapes into pixels, and shapes into SVG.
+//! Everything that leaves the program: pixels, SVG, CSV, snippets of HTML and a shell script.
 
 pub mod csv;
 pub mod plan;

@@ -17,7 +17,9 @@ fn attribute(name: &str, value: &str) -> String {
 /// `site` is the absolute URL of the folder that holds `shardscope.js`.
 pub fn element(site: &str, scenario: &Scenario, controls: Option<&str>) -> String {
     let pairs = scenario.to_pairs().unwrap_or_default();
-    let given = pairs.iter().filter(|(name, _)| name != "version").map(|(name, value)| (&**name, &**value));
+    // On an element, `title` is a tooltip.
+    let given =
+        pairs.iter().filter(|(name, _)| name != "version" && name != "title").map(|(name, value)| (&**name, &**value));
     let attributes: String = given
         .chain(controls.map(|controls| ("controls", controls)))
         .map(|(name, value)| attribute(name, value))
@@ -30,11 +32,15 @@ pub fn element(site: &str, scenario: &Scenario, controls: Option<&str>) -> Strin
 
 pub fn iframe(site: &str, link: &str, scenario: &Scenario, controls: Option<&str>) -> String {
     let controls = controls.map_or(String::new(), |controls| format!("controls={controls}&"));
-    let height = match scenario.look().view() {
+    // As `shell.css` has it for the element.
+    let look = scenario.look();
+    let body = match look.view() {
         View::Compare | View::Charts => 760,
-        _ if scenario.is_lesson() || controls.contains("timeline") => 540,
+        _ if scenario.is_lesson() => 540,
         _ => 420,
     };
+    let rows = [look.trace.is_some() || controls.contains("trace"), controls.contains("timeline")];
+    let height = body + 56 * rows.into_iter().filter(|&row| row).count();
     let source = attribute("src", &format!("{site}embed.html#{controls}{link}"));
     format!("<iframe{source} width=\"680\" height=\"{height}\" title=\"Shardscope figure\" frameborder=\"0\"></iframe>")
 }

@@ -90,12 +90,12 @@ impl PartialEq for Hash {
 }
 
 pub static XXH3: Hash = Hash::new("xxh3", "XXH3", 64, xxh3::xxh3_64);
-pub static XXH32: Hash = Hash::new("xxh32", "XXH32", 32, |bytes| xxh32::xxh32(bytes, 0).into());
-pub static XXH64: Hash = Hash::new("xxh64", "XXH64", 64, |bytes| xxh64::xxh64(bytes, 0));
+static XXH32: Hash = Hash::new("xxh32", "XXH32", 32, |bytes| xxh32::xxh32(bytes, 0).into());
+static XXH64: Hash = Hash::new("xxh64", "XXH64", 64, |bytes| xxh64::xxh64(bytes, 0));
 pub static MURMUR3: Hash = Hash::new("murmur3", "Murmur3", 32, |bytes| mur3::murmurhash3_x86_32(bytes, 0).into());
-pub static FNV32: Hash =
+static FNV32: Hash =
     Hash::new("fnv1a-32", "FNV-1a 32", 32, |bytes| const_fnv1a_hash::fnv1a_hash_32(bytes, None).into()).unmixed();
-pub static FNV64: Hash =
+static FNV64: Hash =
     Hash::new("fnv1a-64", "FNV-1a 64", 64, |bytes| const_fnv1a_hash::fnv1a_hash_64(bytes, None)).unmixed();
 pub static CRC32: Hash = Hash::new("crc32", "CRC-32", 32, |bytes| crc32(bytes).into()).unmixed();
 pub static MD5: Hash = Hash::new("md5", "MD5", 64, |bytes| (u128::from_be_bytes(md5(bytes)) >> 64) as u64);

@@ -2,7 +2,7 @@
 
 use super::modulo::Modulo;
 use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, Setup, Traits, weight_shares};
-use crate::{order, pace::Pace};
+use crate::pace::Pace;
 use std::rc::Rc;
 use xxhash_rust::xxh64::xxh64;
 
@@ -34,7 +34,7 @@ impl Maglev {
     /// `size` must be prime, so that every skip visits every cell.
     pub async fn new(servers: &[Server], hash: &'static Hash, size: usize, pace: &Pace) -> Maglev {
         let shares = weight_shares(servers.iter().map(|server| if server.down { 0.0 } else { server.weight }));
-        let by_name = order::sorted(servers.len(), &|a, b| servers[a].name.cmp(&servers[b].name));
+        let by_name = super::by_name(servers);
         let claimants = by_name.iter().map(|&index| (&servers[index as usize], shares[index as usize]));
         let claimants = claimants.filter(|(_, share)| *share > 0.0).map(|(server, share)| Claimant {
             seat: server.seat,

@@ -20,4 +20,4 @@ pub(crate) use algorithms::every_algorithm;
 pub use hash::Hash;
 pub use lookup::{Cost, Kept, Lookup, Setup, Traits};
 pub use rule::{Algorithm, Rule};
-pub use server::{BySeat, NOBODY, Seat, Server, letter_name, weight_shares};
+pub use server::{BySeat, NOBODY, Seat, Server, by_name, letter_name, weight_shares};

@@ -2,7 +2,6 @@
 
 use super::systems::Preset;
 use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, Setup, Traits};
-use crate::order;
 use crate::pace::Pace;
 use std::cell::RefCell;
 use std::cmp::Ordering;
@@ -68,14 +67,13 @@ struct Scratch {
 
 impl Rendezvous {
     pub fn new(servers: &[Server], hash: &'static Hash, scoring: Scoring) -> Rendezvous {
-        let mut by_name = order::sorted(servers.len(), &|a, b| servers[a].name.cmp(&servers[b].name));
+        let mut by_name = super::by_name(servers);
         if matches!(scoring, Scoring::Spelled(_)) {
             by_name.reverse();
         }
         let able = by_name.iter().map(|&index| &servers[index as usize]).filter(|it| !it.down && it.weight > 0.0);
         let contestants: Vec<Contestant> = able.map(Contestant::new).collect();
-        let mut ranks = BySeat::filled(u16::MAX);
-        contestants.iter().zip(0..).for_each(|(contestant, rank)| ranks[contestant.seat] = rank);
+        let ranks = BySeat::positions(&mut contestants.iter().map(|it| it.seat));
         let weighted = contestants.windows(2).any(|pair| pair[0].weight != pair[1].weight);
         Rendezvous { hash, scoring, contestants, ranks, weighted, scratch: RefCell::default() }
     }

@@ -118,8 +118,7 @@ impl Ring {
 
     /// Which of `servers` have the very points that they have here.
     fn unchanged(&self, servers: &[Server], counts: &[u64]) -> BySeat<bool> {
-        let mut places = BySeat::filled(u16::MAX);
-        self.servers.iter().zip(0..).for_each(|(server, place)| places[server.seat] = place);
+        let places = BySeat::positions(&mut self.servers.iter().map(|it| it.seat));
         let mut kept = BySeat::default();
         for (server, &count) in servers.iter().zip(counts) {
             let place = usize::from(places[server.seat]);

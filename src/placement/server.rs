@@ -42,6 +42,11 @@ pub fn letter_name(index: usize) -> String {
     }
 }
 
+/// The servers' positions, in order of their names.
+pub fn by_name(servers: &[Server]) -> Vec<u32> {
+    crate::order::sorted(servers.len(), &|a, b| servers[a].name.cmp(&servers[b].name))
+}
+
 /// Each weight as a fraction of their sum; all 0 if they all are.
 pub fn weight_shares(weights: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut shares: Vec<f64> = weights.collect();
@@ -60,6 +65,15 @@ pub struct BySeat<T>(Box<[T; SEATS]>);
 impl<T: Copy> BySeat<T> {
     pub fn filled(value: T) -> Self {
         BySeat(Box::new([value; SEATS]))
+    }
+}
+
+impl BySeat<u16> {
+    /// Where each seat comes in a list, or 65535.
+    pub fn positions(seats: &mut dyn Iterator<Item = Seat>) -> Self {
+        let mut positions = BySeat::filled(u16::MAX);
+        seats.zip(0..).for_each(|(seat, position)| positions[seat] = position);
+        positions
     }
 }
 

@@ -130,8 +130,7 @@ impl SlotTable {
 
     /// The slots of each of `servers`.
     pub fn sets(&self, servers: &[Server]) -> Vec<SlotSet> {
-        let mut places = BySeat::filled(u16::MAX);
-        servers.iter().zip(0..).for_each(|(server, place)| places[server.seat] = place);
+        let places = BySeat::positions(&mut servers.iter().map(|it| it.seat));
         let mut sets = vec![Vec::new(); servers.len()];
         for (first, last, seat) in self.runs() {
             if let Some(set) = sets.get_mut(usize::from(places[seat])) {

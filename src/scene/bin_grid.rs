@@ -40,9 +40,9 @@ impl BinGrid {
         let body = Rect { height: area.height.min(rows as f32 * 110.0), ..area };
         let (width, height) = (body.width / columns as f32, body.height / rows as f32);
         let font = Font::new(super::Color::NONE);
-        let widest = |text: &dyn Fn(&Role) -> f32| cast.roles.iter().take(400).map(text).fold(0.0, f32::max);
-        let badge = widest(&|role| font.bold().width(&role.tag) + 7.0).max(19.0) + 8.0;
-        let name = widest(&|role| if *role.name == role.tag { 0.0 } else { font.width(&role.name) + 8.0 });
+        let badge = cast.widest_badge() + 8.0;
+        let names = cast.roles.iter().take(400).filter(|role| *role.name != role.tag);
+        let name = names.map(|role| font.width(&role.name) + 8.0).fold(0.0, f32::max);
         let named = labelled && width >= 240.0 && name > 0.0;
         let count = keys.map_or(76.0, |keys| font.mono().width(&grouped(keys as u64)).max(36.0) + 10.0);
         BinGrid {
@@ -77,7 +77,7 @@ impl BinGrid {
             return;
         }
         let mut label = self.bin(place).cut_left(self.label).inset(4.0, 0.0);
-        let badge = label.cut_left(frame.badge_width(role.seat)).centre();
+        let badge = label.cut_left(frame.cast.badge_width(role.seat)).centre();
         // In a crowd the bar has the colour, and a badge picks out the server that matters.
         match self.columns <= 2 || role.down || [frame.focus, frame.cast.star].contains(&Some(role.seat)) {
             true => frame.badge(scene, badge, role.seat, if role.joined { phase(frame.time, -0.1, 0.2) } else { 1.0 }),

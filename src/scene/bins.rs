@@ -263,9 +263,9 @@ impl Bins<'_> {
             let bin = self.grid.bin(frame.cast.place(seat));
             scene.outline(bin.inset(-1.5, -1.5), 2.0, Stroke::solid(frame.theme.ink, 1.5));
             let side = if bin.x > self.grid.header.centre().x {
-                bin.x - frame.badge_width(seat) / 2.0 - 4.0
+                bin.x - frame.cast.badge_width(seat) / 2.0 - 4.0
             } else {
-                bin.right() + frame.badge_width(seat) / 2.0 + 4.0
+                bin.right() + frame.cast.badge_width(seat) / 2.0 + 4.0
             };
             frame.badge(scene, Point::new(side, bin.centre().y), seat, 1.0);
         }

@@ -1,5 +1,7 @@
 //! The servers of a change as a picture needs them: those on both sides of it, each with a short label.
 
+use super::data::NO_OWNER;
+use super::{Color, Font};
 use crate::order;
 use crate::placement::{BySeat, NOBODY, Seat};
 use crate::simulation::Simulation;
@@ -48,15 +50,14 @@ impl Cast {
         if before.tally.counts[NOBODY] + after.tally.counts[NOBODY] > 0 {
             roles.push(Role {
                 seat: NOBODY,
-                name: "No owner".into(),
+                name: NO_OWNER.into(),
                 tag: "–".into(),
                 joined: false,
                 left: false,
                 down: false,
             });
         }
-        let mut places = BySeat::filled(u16::MAX);
-        roles.iter().zip(0..).for_each(|(role, place)| places[role.seat] = place);
+        let places = BySeat::positions(&mut roles.iter().map(|it| it.seat));
         let mut touched = servers.iter().map(|it| it.seat).filter(|&seat| before.server(seat) != after.server(seat));
         let star = touched.next().filter(|_| touched.next().is_none());
         let scale =
@@ -74,11 +75,20 @@ impl Cast {
     }
 
     pub fn name(&self, seat: Seat) -> &str {
-        self.role(seat).map_or("No owner", |role| &role.name)
+        self.role(seat).map_or(NO_OWNER, |role| &role.name)
     }
 
     pub fn tag(&self, seat: Seat) -> &str {
         self.role(seat).map_or("–", |role| &role.tag)
+    }
+
+    pub fn badge_width(&self, seat: Seat) -> f32 {
+        (Font::new(Color::NONE).bold().width(self.tag(seat)) + 7.0).max(19.0)
+    }
+
+    /// Judged on the first few hundred, after which a picture has no room for badges anyway.
+    pub fn widest_badge(&self) -> f32 {
+        self.roles.iter().take(400).map(|role| self.badge_width(role.seat)).fold(19.0, f32::max)
     }
 
     pub fn named(&self, name: &str) -> Option<Seat> {

@@ -28,8 +28,10 @@ impl Table {
     }
 }
 
+pub const NO_OWNER: &str = "no owner";
+
 pub fn owner_name(name: Option<&str>) -> String {
-    name.unwrap_or("none").into()
+    name.unwrap_or(NO_OWNER).into()
 }
 
 pub fn servers(simulation: &Simulation, first: usize) -> Table {

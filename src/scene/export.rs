@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::pace::{Pace, finish};
 use crate::scene::Within;
 use crate::simulation::Simulation;
+use crate::simulation::caption::{self, Piece};
 use crate::simulation::look::View;
-use crate::simulation::measure::{self, Piece};
 use crate::simulation::study::{self, Study};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -83,8 +83,8 @@ impl Subject {
             area.cut_top(8.0);
             self.pictures(scene, &frame, area, look.view());
             self.workings.chart().into_iter().for_each(|chart| chart.draw(scene, &frame, area.cut_top(240.0)));
-            let notices = if look.view().shows_placement() { notices::of(&simulation.after) } else { Vec::new() };
-            for notice in notices::basis(&simulation.after)
+            let (notices, basis) = notices::for_view(&simulation.after, look.view());
+            for notice in basis
                 .iter()
                 .chain(&notices)
                 .chain(self.workings.panels.iter().flat_map(|panel| panel.notices.iter().chain(&panel.basis)))
@@ -92,7 +92,7 @@ impl Subject {
                 scene.paragraph(area, notice, Font::new(theme.muted()));
             }
             if let Some(caption) = &scenario.script(scenario.at).caption {
-                let caption: String = measure::fill(caption, simulation).iter().map(Piece::text).collect();
+                let caption: String = caption::fill(caption, simulation).iter().map(Piece::text).collect();
                 scene.paragraph(area, &caption, Font::new(theme.ink).sized(14.0));
             }
         })

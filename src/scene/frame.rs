@@ -1,6 +1,7 @@
 //! Everything that one frame of a picture is drawn from.
 
 use super::cast::Cast;
+use super::data::NO_OWNER;
 use super::motion::phase;
 use super::{Color, Font, Hover, Path, Pick, Point, Rect, Scene, Stroke, Theme};
 use crate::placement::{BySeat, NOBODY, Seat};
@@ -97,13 +98,9 @@ impl<'a> Frame<'a> {
         self.pointer.filter(|&pointer| rect.contains(pointer))
     }
 
-    pub fn badge_width(&self, seat: Seat) -> f32 {
-        (Font::new(Color::NONE).bold().width(self.cast.tag(seat)) + 7.0).max(19.0)
-    }
-
     /// A server's label in its colour: hollow if it is down or has left.
     pub fn badge(&self, scene: &mut Scene, centre: Point, seat: Seat, opacity: f32) {
-        let (color, rect) = (self.theme.server(seat), Rect::centred(centre, self.badge_width(seat), 19.0));
+        let (color, rect) = (self.theme.server(seat), Rect::centred(centre, self.cast.badge_width(seat), 19.0));
         let hollow = self.cast.role(seat).is_none_or(|role| role.down || role.left && self.time > 0.3);
         let (fill, edge, ink) = match hollow {
             true => (self.theme.background, Stroke::dashed(color.faded(opacity), 1.5), self.theme.muted()),
@@ -134,10 +131,10 @@ impl<'a> Frame<'a> {
 
     pub fn key_hover(&self, key: usize) -> Hover {
         let change = self.simulation.move_of(key);
-        let to = change.to.unwrap_or("no server");
+        let to = change.to.unwrap_or(NO_OWNER);
         let whereabouts = match self.simulation.before.tally.owners[key] == self.simulation.after.tally.owners[key] {
-            true => format!("on {to}"),
-            false => format!("moved from {} to {to}", change.from.unwrap_or("no server")),
+            true => change.to.map_or(NO_OWNER.into(), |to| format!("on {to}")),
+            false => format!("moved from {} to {to}", change.from.unwrap_or(NO_OWNER)),
         };
         Hover { lines: vec![change.key.into(), whereabouts], pick: Some(Pick::Key(change.key.into())) }
     }

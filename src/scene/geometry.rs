@@ -132,12 +132,6 @@ impl Rect {
         std::mem::replace(self, rest)
     }
 
-    /// Which cell of a square grid over this rectangle holds a point, counted row by row.
-    pub fn cell_at(self, point: Point, side: usize) -> Option<usize> {
-        let step = |offset: f32, length: f32| ((offset / length * side as f32) as usize).min(side - 1);
-        self.contains(point).then(|| step(point.y - self.y, self.height) * side + step(point.x - self.x, self.width))
-    }
-
     /// One cell of a grid over this rectangle.
     pub fn cell(self, (column, columns): (usize, usize), (row, rows): (usize, usize)) -> Rect {
         let (width, height) = (self.width / columns.max(1) as f32, self.height / rows.max(1) as f32);

@@ -1,16 +1,15 @@
 //! The result of a change, in computed sentences. Balance always stands beside movement.
 
 use super::rules;
+use super::step_words::{event, name};
 use crate::FULL;
 use crate::models::requests::{Hop, Kind};
-use crate::placement::{NOBODY, Seat};
-use crate::simulation::cluster_steps::Order;
-use crate::simulation::fields::Fields;
-use crate::simulation::keys::{DEFAULT_PATTERN, KeySpec};
+use crate::placement::{NOBODY, Seat, Server};
+use crate::simulation::cluster_steps::ClusterAction;
 use crate::simulation::placed::Placed;
 use crate::simulation::step::{Action, Step};
 use crate::simulation::{Report, Simulation};
-use crate::words::{clipped, counted, grouped, listed, percent, plain, times};
+use crate::words::{counted, grouped, listed, percent, times};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Headline {
@@ -20,12 +19,6 @@ pub struct Headline {
 
 /// The words for each [`Effect`](crate::placement::systems::Effect).
 const EFFECTS: [&str; 4] = ["migrate", "will miss", "send their new records elsewhere", "go to another backend"];
-
-fn name(name: &str) -> String {
-    // Right-to-left letters and direction marks would otherwise reorder the sentence around them.
-    let turns = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{200f}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if name.contains(turns) { format!("\u{2068}{}\u{2069}", clipped(name, 32)) } else { clipped(name, 32) }
-}
 
 impl Headline {
     /// `star` is the one server that the change is about.
@@ -44,19 +37,10 @@ impl Headline {
         if let Some(account) = FULL.then(|| account(simulation, step)).flatten() {
             return account;
         }
-        let share = |keys: usize| percent(keys as f64 / report.keys.max(1) as f64);
-        let newly_unavailable = report.moved == 0
-            && report.unavailable > 0
-            && after.members.iter().any(|it| it.down && simulation.before.server(it.seat).is_some_and(|was| !was.down));
-        let title = match after.tally.counts[NOBODY] as usize {
-            unowned if unowned > 0 && unowned == report.keys => format!("{} of keys have no owner", share(unowned)),
-            _ if newly_unavailable && report.lost > 0 => format!("{} of keys are lost", share(report.lost)),
-            _ if newly_unavailable => format!("{} of keys are unavailable", share(report.unavailable)),
-            _ => {
-                let effect = after.state.settings.system.map(|system| system.effect as usize);
-                format!("{} of keys {}", share(report.moved), effect.map_or("moved", |effect| EFFECTS[effect]))
-            }
-        };
+        let title = stranded_title(simulation, &report).unwrap_or_else(|| {
+            let effect = after.state.settings.system.map_or("moved", |system| EFFECTS[system.effect as usize]);
+            format!("{} of keys {effect}", percent(report.share(report.moved)))
+        });
         let balance = report.imbalance.filter(|_| report.servers.len() > 1);
         let sentences = [
             Some(outcome(simulation, step, star, &report)),
@@ -70,6 +54,27 @@ impl Headline {
         ];
         Headline { title, detail: joined(sentences) }
     }
+}
+
+/// The title of a change that is about keys left without a server, rather than keys moved.
+fn stranded_title(simulation: &Simulation, report: &Report) -> Option<String> {
+    let went_down = |it: &Server| it.down && simulation.before.server(it.seat).is_some_and(|was| !was.down);
+    let (keys, fate) = match simulation.after.tally.counts[NOBODY] as usize {
+        unowned if unowned > 0 && unowned == report.keys => (unowned, "have no owner"),
+        _ if report.moved > 0 || report.unavailable == 0 || !simulation.after.members.iter().any(went_down) => {
+            return None;
+        }
+        _ if report.lost > 0 => (report.lost, "are lost"),
+        _ => (report.unavailable, "are unavailable"),
+    };
+    Some(format!("{} of keys {fate}", percent(report.share(keys))))
+}
+
+/// Whether the title is only a share of keys that moved or are unavailable, which a view may have better than.
+pub fn is_routine(simulation: &Simulation, report: &Report) -> bool {
+    let is_grave = stranded_title(simulation, report).is_some()
+        && (report.lost > 0 || simulation.after.tally.counts[NOBODY] as usize == report.keys);
+    simulation.change().is_some_and(|(_, step)| account(simulation, step).is_none()) && !is_grave
 }
 
 fn joined<const N: usize>(sentences: [Option<String>; N]) -> String {
@@ -173,78 +178,6 @@ fn stranded(simulation: &Simulation, report: &Report) -> Option<String> {
     }
 }
 
-/// A step as something that happened: "E joined".
-pub fn event(step: &Step) -> String {
-    match &step.action {
-        Action::Add(server) => format!("{} joined", name(&server.name)),
-        Action::Remove(server) => format!("{} left", name(server)),
-        Action::Update(fields) => match (fields.down, fields.weight, fields.replicas) {
-            (Some(true), ..) => format!("{} went down", name(&fields.name)),
-            (Some(false), ..) => format!("{} came back", name(&fields.name)),
-            (_, Some(weight), _) => format!("{} changed to capacity {}", name(&fields.name), plain(weight)),
-            (.., Some(replicas)) => format!("{} now has {}", name(&fields.name), counted(replicas.into(), "replica")),
-            _ => format!("{} was changed", name(&fields.name)),
-        },
-        _ if !FULL => String::new(),
-        Action::Rename { from, to } => format!("{} was renamed {}", name(from), name(to)),
-        Action::Cluster(order) => order_words(order).0,
-        Action::Split { from, to, .. } => format!("{} split off from {}", name(to), name(from)),
-        Action::Merge { from, to } => format!("{} merged into {}", name(from), name(to)),
-        Action::Set(fields) => format!("The setup changed to {}", settings(fields)),
-        Action::Rebalance { .. } => "The cluster was rebalanced".into(),
-        Action::Show(..) => "The view changed".into(),
-        Action::Tell => "Nothing changed".into(),
-    }
-}
-
-/// A step in a word or two, for the timeline.
-pub fn label(step: &Step) -> String {
-    // Long names differ at their ends.
-    let name = |name: &str| {
-        if name.len() > 10 { format!("…{}", &name[name.ceil_char_boundary(name.len() - 7)..]) } else { name.into() }
-    };
-    match &step.action {
-        Action::Add(server) => format!("+ {}", name(&server.name)),
-        Action::Remove(server) => format!("− {}", name(server)),
-        Action::Rename { from, to } => format!("{} → {}", name(from), name(to)),
-        Action::Cluster(order) => order_words(order).1,
-        Action::Split { from, .. } => format!("Split {}", name(from)),
-        Action::Merge { from, .. } => format!("Merge {}", name(from)),
-        Action::Update(fields) => match (fields.down, fields.weight) {
-            (Some(down), _) => format!("{} {}", name(&fields.name), if down { "down" } else { "up" }),
-            (_, Some(weight)) => format!("{} × {}", name(&fields.name), plain(weight)),
-            _ => format!("Edit {}", name(&fields.name)),
-        },
-        Action::Set(fields) => settings(fields),
-        Action::Rebalance { .. } => "Rebalance".into(),
-        Action::Show(fields, _) if !fields.written().is_empty() => format!("Show {}", settings(fields)),
-        Action::Show(..) => "Show".into(),
-        Action::Tell => "Note".into(),
-    }
-}
-
-/// One of a cluster's own steps, as an event and as a label.
-fn order_words(order: &Order) -> (String, String) {
-    match order {
-        Order::Fail(nodes) => {
-            let nodes = listed(&nodes.iter().map(|node| &**node).collect::<Vec<_>>(), "and", 4);
-            (format!("{nodes} failed"), format!("Fail {nodes}"))
-        }
-        Order::Takeover(node) => (format!("{} took over", name(node)), "Takeover".into()),
-        Order::Move { slots, to } => (
-            format!("{} went to {} by hand", counted(slots.slots().count() as u64, "slot"), name(to)),
-            "Move slots".into(),
-        ),
-        Order::Migrate { slot, phase, .. } => {
-            (format!("Slot {slot} reached the {} phase", phase.name()), phase.name().into())
-        }
-        Order::Request { command, .. } => {
-            (format!("The client sent {}", clipped(&command.join(" "), 60)), command[0].to_ascii_uppercase())
-        }
-        Order::Snapshot => ("A snapshot was taken".into(), "Snapshot".into()),
-    }
-}
-
 /// A model's own account of the latest step, where that says more than a share of keys would.
 fn account(simulation: &Simulation, step: &Step) -> Option<Headline> {
     let state = &simulation.after.state;
@@ -258,7 +191,7 @@ fn account(simulation: &Simulation, step: &Step) -> Option<Headline> {
     }
     let cluster = state.layout.cluster()?;
     match (&step.action, &cluster.exchange, cluster.migration) {
-        (Action::Cluster(Order::Request { .. }), Some(exchange), _) => {
+        (Action::Cluster(ClusterAction::Request { .. }), Some(exchange), _) => {
             let word = |hop: &Hop| {
                 match hop.reply.kind {
                     Kind::Served => "served",
@@ -284,39 +217,13 @@ fn account(simulation: &Simulation, step: &Step) -> Option<Headline> {
                 if hops.is_empty() { "No node answered".into() } else { format!("Reply: {}", hops.join(", then ")) };
             Some(Headline { title, detail: format!("{}. {why}", event(step)) })
         }
-        (Action::Cluster(Order::Migrate { slot, .. }), _, None) => {
+        (Action::Cluster(ClusterAction::Migrate { slot, .. }), _, None) => {
             let moved = counted(simulation.movement().keys.len() as u64, "key");
             Some(Headline { title: format!("Slot {slot}: done"), detail: format!("Its {moved} moved. {remark}") })
         }
-        (Action::Cluster(Order::Migrate { .. }), _, Some(open)) => {
+        (Action::Cluster(ClusterAction::Migrate { .. }), _, Some(open)) => {
             Some(Headline { title: format!("Slot {}: {}", open.slot, open.phase.name()), detail: remark.into() })
         }
         _ => None,
     }
-}
-
-/// Fields in words: "Ring, 200 virtual nodes".
-pub fn settings(fields: &Fields) -> String {
-    let parts = [
-        fields.algorithm.map(|algorithm| algorithm.title().into()),
-        fields.system.map(|system| system.map_or("no system", |system| system.title).into()),
-        fields.hash.map(|hash| hash.title.into()),
-        fields.vnodes.map(|count| counted(count.into(), "virtual node")),
-        fields.table_size.map(|size| counted(size.into(), "cell")),
-        fields.replicas.map(|count| counted(count.into(), "replica")),
-        fields.servers.as_ref().map(|servers| counted(servers.len() as u64, "server")),
-        fields.keys.as_ref().map(|keys| match &*keys.spec {
-            KeySpec::Pattern { pattern, count } if pattern != DEFAULT_PATTERN => {
-                format!("{} like {}", counted(*count as u64, "key"), clipped(pattern, 32))
-            }
-            _ => counted(keys.count() as u64, "key"),
-        }),
-        fields
-            .suffixes
-            .map(|count| if count == 1 { "no suffixes".into() } else { format!("{} suffixes", grouped(count.into())) }),
-        fields.traffic.map(|_| "new traffic".into()),
-        fields.model.as_ref().filter(|_| FULL).map(|model| model.summary()),
-    ];
-    let words = parts.into_iter().flatten().collect::<Vec<String>>().join(", ");
-    if words.is_empty() { "the same settings".into() } else { words }
 }

@@ -61,12 +61,11 @@ pub struct Column {
     pub seat: Option<Seat>,
     /// Its width relative to the others', before and after the change.
     pub widths: [f32; 2],
-    pub joins: bool,
 }
 
 impl Column {
     pub fn width(&self, time: f32) -> f32 {
-        lerp(self.widths[0], self.widths[1], if self.joins { phase(time, 0.0, 0.3) } else { phase(time, 0.7, 1.0) })
+        lerp(self.widths[0], self.widths[1], phase(time, 0.0, 0.3))
     }
 }
 

@@ -15,6 +15,8 @@ pub mod motion;
 pub mod notices;
 pub mod rules;
 pub mod shape;
+mod slot_grid;
+pub mod step_words;
 mod theme;
 pub mod trace;
 pub mod views;

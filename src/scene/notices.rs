@@ -4,8 +4,13 @@ use crate::models::elasticache::DEFAULT_QUOTA;
 use crate::placement::systems::Basis;
 use crate::placement::systems::services::{DYNAMODB, ELASTICACHE};
 use crate::placement::{Rule, hash};
-use crate::simulation::placed::Placed;
+use crate::simulation::{look::View, placed::Placed};
 use crate::words::{bytes, clipped, counted};
+
+/// The notices and the basis that a view shows. One that isn't about the scenario's own rule has neither.
+pub fn for_view(placed: &Placed, view: View) -> (Vec<String>, Option<String>) {
+    if view.shows_placement() { (of(placed), basis(placed)) } else { Default::default() }
+}
 
 pub fn of(placed: &Placed) -> Vec<String> {
     let settings = &placed.state.settings;

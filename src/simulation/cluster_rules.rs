@@ -11,9 +11,9 @@ use crate::models::settings::CLUSTER_MODE;
 use crate::pace::Pace;
 use crate::placement::slots::{SlotSet, SlotTable, slot};
 use crate::placement::systems::services::ELASTICACHE;
-use crate::placement::systems::valkey_cli;
-use crate::placement::{BySeat, NOBODY, Server};
-use crate::words::{counted, plain, quoted};
+use crate::placement::systems::valkey_cli::{self, Cli, THRESHOLD};
+use crate::placement::{BySeat, NOBODY, Seat, Server};
+use crate::words::{bytes, counted, plain, quoted};
 
 impl State {
     /// The table after a step, as the system would leave it, if it changes.
@@ -23,14 +23,14 @@ impl State {
         event: &Event<'_>,
         pace: &Pace,
     ) -> Result<Option<SlotTable>> {
-        match self.settings.client() {
+        match self.settings.cli() {
             Some(client) => self.cli_table(client, cluster, event),
             None if event.asks_for_balance() => self.elasticache_table(cluster, event, pace).await.map(Some),
             None => Ok(None),
         }
     }
 
-    fn cli_table(&mut self, client: valkey_cli::Client, cluster: &Cluster, event: &Event) -> Result<Option<SlotTable>> {
+    fn cli_table(&mut self, client: Cli, cluster: &Cluster, event: &Event) -> Result<Option<SlotTable>> {
         let (table, program) = (&*cluster.table, client.program());
         let mut nodes = self.servers.clone();
         let earlier = self.layout.cluster().unwrap_or(cluster);
@@ -39,8 +39,8 @@ impl State {
             Event::Joined { .. } if table.counts()[NOBODY] == crate::placement::slots::SLOTS as u16 => {
                 return Ok(Some(valkey_cli::create(&nodes)));
             }
-            Event::Joined { .. } => (true, 2.0),
-            Event::Replaced => return Ok(Some(valkey_cli::create(&nodes))),
+            Event::Joined { .. } => (true, THRESHOLD),
+            Event::Replaced => return Ok(self.cli_table_for_new_list(client, cluster)),
             Event::Left { server, .. } if table.counts()[server.seat] == 0 => return Ok(None),
             Event::Left { server, .. } if nodes.is_empty() || !earlier.shards[server.seat].serves() => {
                 self.remark =
@@ -49,7 +49,7 @@ impl State {
             }
             Event::Left { server, position, .. } => {
                 nodes.insert(*position, Server { weight: 0.0, ..server.clone() });
-                (false, 2.0)
+                (false, THRESHOLD)
             }
             Event::Updated { reweighted: true, .. } => {
                 self.remark = Some("Weights count at the next rebalance.".into());
@@ -86,22 +86,41 @@ impl State {
         Ok(next)
     }
 
+    /// One rebalance fills the shards that came and drains those that went. With none in common, it is a new cluster.
+    fn cli_table_for_new_list(&self, client: Cli, cluster: &Cluster) -> Option<SlotTable> {
+        let (mut nodes, mut held) = (self.servers.clone(), cluster.table.counts());
+        if nodes.iter().all(|node| held[node.seat] == 0) {
+            return Some(valkey_cli::create(&nodes));
+        }
+        if held[NOBODY] > 0 || nodes.iter().any(|node| !cluster.shards[node.seat].serves()) {
+            return Some(self.evened(cluster));
+        }
+        nodes.iter().for_each(|node| held[node.seat] = 0);
+        let gone: Vec<Seat> = (0..NOBODY).filter(|&seat| held[seat] > 0).collect();
+        nodes.extend(gone.iter().map(|&seat| Server { seat, weight: 0.0, ..Server::named("") }));
+        let next = valkey_cli::rebalance(client, &cluster.table, &nodes, true, THRESHOLD);
+        let left = next.as_ref().unwrap_or(&cluster.table).counts();
+        if gone.iter().any(|&seat| left[seat] > 0) { Some(self.evened(cluster)) } else { next }
+    }
+
     async fn elasticache_table(&mut self, cluster: &Cluster, event: &Event<'_>, pace: &Pace) -> Result<SlotTable> {
         let (model, old) = (self.settings.model.clone(), &*cluster.table);
         let leaving = if let Event::Left { server, .. } = event { Some(server) } else { None };
-        leaving.map_or(Ok(()), |server| elasticache::check_unpinned(server, old, &model))?;
+        let stays = self.taken_seats();
+        elasticache::check_unpinned(leaving.map_or("a shard", |server| &server.name), &stays, old, &model)?;
         let mut owners = self.evened(cluster).owners().to_vec();
-        let stays = |slot: usize| self.servers.iter().any(|server| server.seat == old.owners()[slot]);
+
         let pinned: Vec<usize> = elasticache::pins(&model)
             .map(|pin| pin.1)
-            .filter(|&slot| owners[slot] != old.owners()[slot] && stays(slot))
+            .filter(|&slot| owners[slot] != old.owners()[slot] && stays[old.owners()[slot]])
             .collect();
         pinned.iter().for_each(|&slot| owners[slot] = old.owners()[slot]);
         if !pinned.is_empty() {
             self.remark = Some(
                 format!(
-                    "{} stayed behind, pinned by an item over 256 MB, so the shards are uneven.",
-                    counted(pinned.len() as u64, "slot")
+                    "{} stayed behind, pinned by an item over {}, so the shards are uneven.",
+                    counted(pinned.len() as u64, "slot"),
+                    bytes(elasticache::LARGEST_MOVABLE_ITEM)
                 )
                 .into(),
             );
@@ -151,7 +170,7 @@ impl State {
                 cluster.check_settled()?;
             }
         }
-        if !matches!(event, Event::Ordered) {
+        if !matches!(event, Event::ClusterActed) {
             cluster.exchange = None;
         }
         // A shard that leaves without handing its slots over takes their data with it.

@@ -20,7 +20,7 @@ use std::rc::Rc;
 pub const NAMES: [&str; 6] = ["fail", "takeover", "move", "migrate", "request", "snapshot"];
 
 #[derive(Clone)]
-pub enum Order {
+pub enum ClusterAction {
     /// Nodes that fail at the same moment, before any failover.
     Fail(Vec<Rc<str>>),
     Takeover(Rc<str>),
@@ -49,22 +49,22 @@ pub fn read_command(field: Field) -> Result<Vec<String>> {
         .ok_or_else(|| field.wrong("like [\"GET\", \"foo\"]"))
 }
 
-impl Order {
-    pub(crate) fn read(field: Field) -> Result<Order> {
+impl ClusterAction {
+    pub(crate) fn read(field: Field) -> Result<ClusterAction> {
         Ok(match field.name {
-            "fail" if field.value.is_string() => Order::Fail(vec![read_name(field)?]),
-            "fail" => Order::Fail(field.list()?.map(read_name).collect::<Result<_>>()?),
-            "takeover" => Order::Takeover(read_name(field)?),
+            "fail" if field.value.is_string() => ClusterAction::Fail(vec![read_name(field)?]),
+            "fail" => ClusterAction::Fail(field.list()?.map(read_name).collect::<Result<_>>()?),
+            "takeover" => ClusterAction::Takeover(read_name(field)?),
             "move" => {
                 let object = field.object(&["slots", "to"])?;
-                Order::Move {
+                ClusterAction::Move {
                     slots: SlotSet::parse(object.need("slots")?.text()?)?,
                     to: read_name(object.need("to")?)?,
                 }
             }
             "migrate" => {
                 let object = field.object(&["slot", "to", "phase", "keys"])?;
-                Order::Migrate {
+                ClusterAction::Migrate {
                     slot: object.need("slot")?.count(0, SLOTS - 1)? as u16,
                     to: read_name(object.need("to")?)?,
                     phase: Phase::ALL[object.need("phase")?.choice(&Phase::NAMES)?],
@@ -73,12 +73,12 @@ impl Order {
             }
             "request" => {
                 let object = field.object(&["node", "command"])?;
-                Order::Request {
+                ClusterAction::Request {
                     node: object.read("node", read_name)?,
                     command: read_command(object.need("command")?)?,
                 }
             }
-            _ if *field.value == true => Order::Snapshot,
+            _ if *field.value == true => ClusterAction::Snapshot,
             _ => return Err(field.wrong("true")),
         })
     }
@@ -137,43 +137,43 @@ impl State {
     }
 
     /// Under any other algorithm only `fail` has an effect: it marks servers down.
-    pub(super) async fn obey(&mut self, order: &Order, pace: &Pace) -> Result<()> {
+    pub(super) async fn act_on_cluster(&mut self, action: &ClusterAction, pace: &Pace) -> Result<()> {
         let Some(mut cluster) = self.layout.cluster().cloned() else {
-            for name in if let Order::Fail(names) = order { &names[..] } else { &[] } {
+            for name in if let ClusterAction::Fail(names) = action { &names[..] } else { &[] } {
                 let (position, node) = self.node(name)?;
                 self.servers[position].down |= node.is_none();
             }
             return Ok(());
         };
         cluster.exchange = None;
-        match order {
-            Order::Fail(names) => {
+        match action {
+            ClusterAction::Fail(names) => {
                 for name in names {
                     let (seat, node) = self.cluster_node(&cluster, name)?;
                     cluster.shards[seat].set_failed(node, true);
                 }
             }
-            Order::Takeover(name) => match self.cluster_node(&cluster, name)? {
+            ClusterAction::Takeover(name) => match self.cluster_node(&cluster, name)? {
                 (seat, node) if cluster.shards[seat].is_up(node) => {
                     cluster.shards[seat].primary = node;
                     self.remark = Some("It became primary without an election, and no slot moved.".into());
                 }
                 _ => fail!("{} is down, so it can't take over", quoted(name)),
             },
-            Order::Move { .. } if self.settings.is(&ELASTICACHE) => {
+            ClusterAction::Move { .. } if self.settings.is(&ELASTICACHE) => {
                 fail!("ElastiCache chooses the slots itself; only a self-managed cluster moves them by hand")
             }
-            Order::Move { slots, to } => {
+            ClusterAction::Move { slots, to } => {
                 cluster.check_settled()?;
                 let to = self.live_shard(&cluster, to)?;
                 slots.slots().try_for_each(|slot| self.check_source(&cluster, slot))?;
                 cluster.table = Rc::new(cluster.table.handed(slots.slots(), to));
             }
-            Order::Migrate { slot, to, phase, keys } => {
+            ClusterAction::Migrate { slot, to, phase, keys } => {
                 let in_slot = self.slot_keys(pace).await.1.keys_at((*slot).into()).count();
                 self.migrate(&mut cluster, (*slot, to, *phase), (*keys).min(in_slot), in_slot)?;
             }
-            Order::Request { node, command } => {
+            ClusterAction::Request { node, command } => {
                 let first = node.as_ref().map(|name| self.cluster_node(&cluster, name)).transpose()?;
                 let (keys, column) = self.slot_keys(pace).await;
                 let (mut store, mut client) = (cluster.store.clone(), cluster.client.clone());
@@ -182,7 +182,7 @@ impl State {
                 });
                 (cluster.store, cluster.client, cluster.exchange) = (store, client, exchange.map(Rc::new));
             }
-            Order::Snapshot => {
+            ClusterAction::Snapshot => {
                 self.remark = Some("A snapshot is one .rdb file for each shard, here as large as its data.".into())
             }
         }

@@ -4,7 +4,7 @@
 use super::key_set::{Column, KeySet};
 use super::placed::{Placed, Tally};
 use crate::pace::Pace;
-use crate::placement::rendezvous::{Contestant, Rendezvous};
+use crate::placement::rendezvous::{Contestant, Leads, Rendezvous};
 use crate::placement::{BySeat, NOBODY, Rule, Seat};
 
 /// Small enough that a batch's text stays in the processor's nearest cache.
@@ -37,7 +37,7 @@ pub async fn run(
     let (mut texts, mut seats, mut orphans) = (Vec::new(), Vec::<Seat>::new(), Vec::new());
     for start in (0..count).step_by(BATCH) {
         let batch = start..count.min(start + BATCH);
-        let mut work = BATCH / 8;
+
         if standing < count {
             orphans.extend(
                 tally.owners[batch.clone()].iter().zip(start..).filter(|(seat, _)| !stands[**seat]).map(|(_, key)| key),
@@ -49,7 +49,8 @@ pub async fn run(
             seats.clear();
             seats.extend_from_slice(&tally.owners[batch.clone()]);
             let hashes = column.map_or(&[][..], |column| &column.values[batch.clone()]);
-            if rule.challenge(&texts, hashes, &newcomers, (&mut scores[batch.clone()], &mut seats)) {
+            if challenge(rule, (&texts, hashes), &newcomers, (&mut scores[batch.clone()], &mut seats), cost, pace).await
+            {
                 // Orphans are left for the full contest below.
                 for (eight, first) in seats.chunks(8).zip((start..).step_by(8)) {
                     if eight.first_chunk::<8>().is_none_or(|eight| Some(eight) != tally.owners[first..].first_chunk()) {
@@ -61,7 +62,6 @@ pub async fn run(
                     }
                 }
             }
-            work += BATCH * newcomers.len() * cost;
         }
         if orphans.len() >= BATCH / 2 || batch.end == count {
             texts.clear();
@@ -69,15 +69,31 @@ pub async fn run(
             let hashes: Vec<u64> =
                 column.map_or(Vec::new(), |column| orphans.iter().map(|&key| column.values[key]).collect());
             let (mut best, mut winners) = (vec![0; orphans.len()], vec![NOBODY; orphans.len()]);
-            rule.challenge(&texts, &hashes, &everyone, (&mut best, &mut winners));
-            work += orphans.len() * everyone.len() * cost;
+            challenge(rule, (&texts, &hashes), &everyone, (&mut best, &mut winners), cost, pace).await;
             for (key, (score, seat)) in orphans.drain(..).zip(best.into_iter().zip(winners)) {
                 scores[key] = score;
                 tally.give(key, seat);
             }
         }
         pace.tell("Scoring keys", batch.end, count);
-        pace.spend(work).await;
+        pace.spend(BATCH / 8).await;
     }
     scores
+}
+
+/// [`Rendezvous::challenge`], with pauses between challengers. `cost` is that of one score.
+async fn challenge(
+    rule: &Rendezvous,
+    (texts, hashes): (&[&[u8]], &[u64]),
+    challengers: &[&Contestant],
+    (scores, seats): Leads<'_>,
+    cost: usize,
+    pace: &Pace,
+) -> bool {
+    let (each, mut changed) = (scores.len().max(1) * cost, false);
+    for some in challengers.chunks(200_000usize.div_ceil(each)) {
+        changed |= rule.challenge(texts, hashes, some, (scores, seats));
+        pace.spend(some.len() * each).await;
+    }
+    changed
 }

@@ -8,7 +8,7 @@ use super::traffic::Traffic;
 use crate::error::{Result, fail};
 use crate::json::{self, Field, Map, Object};
 use crate::models::settings::Model;
-use crate::placement::systems::{self, System, TWEMPROXY, TWEMPROXY_FNV};
+use crate::placement::systems::{self, System, TWEMPROXY_FNV};
 use crate::placement::{Algorithm, Hash, Server, hash, maglev::is_prime};
 use serde_json::Value;
 use std::rc::Rc;
@@ -64,7 +64,7 @@ impl Fields {
             let listed = field.name == "keys" && self.key_list().is_some();
             json::put(&mut self.written, field.name, if listed { Value::Null } else { field.value.clone() });
         }
-        self.check_hash(self.system.flatten())
+        Ok(())
     }
 
     fn read_advanced(&mut self, field: Field) -> Result<()> {
@@ -77,20 +77,6 @@ impl Fields {
             _ => self.model = Some(Model::read(field)?),
         }
         Ok(())
-    }
-
-    /// Real twemproxy has more hashes than these, so quietly using its default would give a wrong answer.
-    pub(super) fn check_hash(&self, system: Option<&System>) -> Result<()> {
-        match (self.hash, system) {
-            (Some(hash), Some(system))
-                if crate::FULL
-                    && *system == TWEMPROXY
-                    && ![&hash::XXH3, &hash::MD5, &TWEMPROXY_FNV].contains(&hash) =>
-            {
-                fail!("under twemproxy, hash must be fnv1a_64 or md5, not {}", hash.name)
-            }
-            _ => Ok(()),
-        }
     }
 
     pub(crate) fn from(field: Field, known: &[&str], attachments: &[Rc<KeyList>]) -> Result<Fields> {

@@ -2,9 +2,11 @@
 
 use super::limits;
 use crate::error::{Result, fail};
+use crate::json::number;
 use crate::placement::scan::line_batches;
 use hashbrown::hash_table::{Entry, HashTable};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -60,16 +62,25 @@ impl KeyList {
     }
 
     pub fn to_json(&self) -> Value {
-        let list = (0..self.count()).map(|index| self.text(index)).collect();
+        self.json_of((0..self.count()).map(|index| self.text(index)).collect(), &|amounts| {
+            amounts.iter().map(|&it| number(it)).collect()
+        })
+    }
+
+    /// As JSON, another list of keys. Those that are here keep their sizes and requests, and new ones have none.
+    pub fn edited(&self, keys: &[&str]) -> Value {
+        let places: BTreeMap<&str, usize> = (0..self.count()).map(|index| (self.text(index), index)).collect();
+        self.json_of(keys.into(), &|amounts| {
+            keys.iter().map(|key| number(places.get(key).map_or(0.0, |&index| amounts[index]))).collect()
+        })
+    }
+
+    fn json_of(&self, list: Value, column: &dyn Fn(&[f64]) -> Value) -> Value {
         if self.sizes.is_empty() && self.requests.is_empty() {
             return list;
         }
-        let columns =
-            [("bytes", &self.sizes), ("requests", &self.requests)].into_iter().filter(|column| !column.1.is_empty());
-        [("list", list)]
-            .into_iter()
-            .chain(columns.map(|(name, column)| (name, column.iter().map(|&it| crate::json::number(it)).collect())))
-            .collect()
+        let given = [("bytes", &self.sizes), ("requests", &self.requests)].into_iter().filter(|it| !it.1.is_empty());
+        [("list", list)].into_iter().chain(given.map(|(name, amounts)| (name, column(amounts)))).collect()
     }
 
     /// One key a line, with blank lines skipped and repeats counted once.

@@ -11,6 +11,7 @@ use serde_json::Value;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+pub const DEFAULT_COUNT: usize = 600;
 pub const DEFAULT_PATTERN: &str = "user:%d";
 
 /// The one field of an object that stands, in JSON, for keys that were passed beside it as bytes.
@@ -62,7 +63,7 @@ impl KeySource {
                 let pattern = object.read("pattern", Field::text)?.unwrap_or(DEFAULT_PATTERN);
                 let count = object
                     .read("count", |count| Field { name: "the count of keys", ..count }.count(0, limits::KEYS))?;
-                let count = count.unwrap_or(600);
+                let count = count.unwrap_or(DEFAULT_COUNT);
                 if count > 1 && !pattern.contains("%d") {
                     fail!("the key pattern {} needs a %d, where the number goes", quoted(pattern));
                 }

@@ -38,7 +38,7 @@ pub enum Event<'a> {
         threshold: f64,
     },
     /// One of a cluster's own steps has been carried out.
-    Ordered,
+    ClusterActed,
     Untouched,
 }
 

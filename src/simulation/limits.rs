@@ -9,6 +9,8 @@ pub const SERVERS: usize = 2_000;
 pub const POINTS: usize = 4_000_000;
 /// Keys times servers, under rendezvous.
 pub const SCORES: usize = 2_000_000_000;
+/// The mean length of a key times servers, under rendezvous. One key is placed without a pause.
+pub const SCORED_BYTES: usize = 4_000_000;
 pub const STEPS: usize = 1_000;
 pub const NAME_BYTES: usize = 255;
 pub const TABLE_SIZE: usize = 1_000_003;

@@ -1,7 +1,6 @@
 //! The figures that a lesson can quote in a caption, ask about, or set as a goal. All are computed.
 
 use super::Simulation;
-use super::script::{Ask, Task};
 use crate::models::items::{Fetch, fetch};
 use crate::placement::{Seat, slots};
 use crate::words::{bytes, fixed, grouped, percent, times};
@@ -62,7 +61,7 @@ fn held(simulation: &Simulation, name: Option<&str>) -> Option<usize> {
 }
 
 /// The server with the highest, or lowest, ratio of keys to fair share.
-pub fn extreme(simulation: &Simulation, fullest: bool) -> Option<Seat> {
+fn extreme(simulation: &Simulation, fullest: bool) -> Option<Seat> {
     let (fair, counts) = (simulation.after.state.fair_shares(), &simulation.after.tally.counts);
     let load = |seat: Seat| f64::from(counts[seat]) / fair[seat] * if fullest { -1.0 } else { 1.0 };
     let seats = simulation.after.members.iter().map(|server| server.seat).filter(|&seat| fair[seat] > 0.0);
@@ -103,8 +102,8 @@ static FIGURES: &[Figure] = &[
             .reduce(f64::max)
             .map(Reading::Fraction)
     }),
-    percentage("newWrites", |it, _| Some(Reading::Fraction(it.lab()?.trial()?.busiest()))),
-    percentage("topValue", |it, _| Some(Reading::Fraction(it.lab()?.trial()?.hottest.1))),
+    percentage("newWrites", |it, _| Some(Reading::Fraction(it.ranking()?.trial()?.busiest()))),
+    percentage("topValue", |it, _| Some(Reading::Fraction(it.ranking()?.trial()?.hottest.1))),
     percentage("document", |it, _| fetched(it).document.map(Reading::Fraction)),
     percentage("refused", |it, side| {
         Some(Reading::Fraction(1.0 - it.after.network_split().accepted[usize::from(side != Some("main"))]))
@@ -124,9 +123,9 @@ static FIGURES: &[Figure] = &[
         Some(Reading::Text(it.after.state.layout.cluster()?.exchange.as_ref()?.hops.first()?.reply.text.clone()))
     }),
     figure("hops", |it, _| count(it.after.state.layout.cluster()?.exchange.as_ref()?.hops.len())),
-    figure("cardinality", |it, _| count(it.lab()?.trial()?.cardinality)),
-    figure("pointQuery", |it, _| Some(Reading::Count(it.lab()?.trial()?.point_shards))),
-    figure("rangeQuery", |it, _| Some(Reading::Count(it.lab()?.trial()?.range_shards))),
+    figure("cardinality", |it, _| count(it.ranking()?.trial()?.cardinality)),
+    figure("pointQuery", |it, _| Some(Reading::Count(it.ranking()?.trial()?.point_shards))),
+    figure("rangeQuery", |it, _| Some(Reading::Count(it.ranking()?.trial()?.range_shards))),
     figure("roundTrips", |it, _| count(fetched(it).round_trips)),
     figure("readUnits", |it, _| fetched(it).read_units.map(Reading::Count)),
     figure("imbalance", |it, _| it.report().imbalance.map(Reading::Ratio)),
@@ -189,68 +188,5 @@ impl Reading {
             Reading::Ratio(ratio) => times(*ratio),
             Reading::Server(_, text) | Reading::Text(text) => text.clone(),
         }
-    }
-}
-
-/// A stretch of a caption.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Piece<'a> {
-    Words(&'a str),
-    /// Nothing, if the figure is undefined in this state.
-    Figure(Option<Reading>),
-}
-
-impl Piece<'_> {
-    pub fn text(&self) -> String {
-        match self {
-            Piece::Words(words) => (*words).into(),
-            Piece::Figure(reading) => reading.as_ref().map_or("–".into(), Reading::text),
-        }
-    }
-}
-
-/// Fills the `{placeholders}` of a caption. Braces around anything else, such as a hash tag, stay as they are.
-pub fn fill<'a>(caption: &'a str, simulation: &Simulation) -> Vec<Piece<'a>> {
-    let (mut pieces, mut opens, mut written) = (Vec::new(), Vec::new(), 0);
-    for (index, byte) in caption.bytes().enumerate() {
-        match byte {
-            b'{' => opens.push(index),
-            // A placeholder's key may hold a hash tag, so only an outermost pair counts.
-            b'}' if opens.len() > 1 => _ = opens.pop(),
-            b'}' => {
-                if let Some((open, measure)) =
-                    opens.pop().and_then(|open| Some((open, Measure::parse(&caption[open + 1..index])?)))
-                {
-                    pieces.extend([Piece::Words(&caption[written..open]), Piece::Figure(measure.read(simulation))]);
-                    written = index + 1;
-                }
-            }
-            _ => {}
-        }
-    }
-    pieces.push(Piece::Words(&caption[written..]));
-    pieces
-}
-
-impl Ask {
-    /// The position of the right choice, once the step has happened.
-    pub fn right_choice(&self, simulation: &Simulation) -> Option<usize> {
-        let computed = || {
-            let reading = self.measure.as_ref()?.read(simulation)?;
-            self.choices.iter().position(|choice| match reading.number() {
-                Some(number) => choice.below.is_none_or(|bound| number < bound),
-                None => *choice.text == reading.text(),
-            })
-        };
-        self.answer.or_else(computed)
-    }
-}
-
-impl Task {
-    pub fn is_done(&self, simulation: &Simulation) -> bool {
-        let within = |number: f64| {
-            self.above.is_none_or(|bound| number > bound) && self.below.is_none_or(|bound| number < bound)
-        };
-        self.measure.read(simulation).and_then(|reading| reading.number()).is_some_and(within)
     }
 }

@@ -1,10 +1,14 @@
 //! Scenarios, and what happens when they run.
 
+pub mod caption;
 pub mod catalogue;
+mod checks;
 mod cluster_rules;
 pub mod cluster_steps;
 mod contest;
 pub mod fields;
+pub mod heat;
+pub mod history;
 pub mod key_list;
 pub mod key_set;
 pub mod keys;
@@ -15,9 +19,11 @@ pub mod link;
 pub mod look;
 pub mod measure;
 pub mod movement;
+mod naming;
 pub mod placed;
 mod range_layout;
 mod range_systems;
+pub mod ranking;
 mod report;
 mod run;
 pub mod scenario;

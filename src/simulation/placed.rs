@@ -4,7 +4,7 @@
 use super::contest;
 use super::key_set::{Column, KeySet};
 use super::state::State;
-use super::traffic::{Demand, Sums};
+use super::traffic::{self, Demand, Sums};
 use crate::FULL;
 use crate::pace::{Pace, apart};
 use crate::placement::{BySeat, NOBODY, Rule, Seat, Server, Setup};
@@ -23,6 +23,7 @@ pub struct Placed {
     pub(super) scores: Vec<u64>,
     pub demand: Demand,
     pub(super) sums: Option<Sums>,
+    pub(super) large_items: Option<BySeat<f64>>,
     positions: BySeat<u16>,
 }
 
@@ -86,12 +87,12 @@ impl Placed {
                 .await;
             }
         }
-        let mut positions = BySeat::filled(u16::MAX);
-        members.iter().zip(0..).for_each(|(server, position)| positions[server.seat] = position);
+        let positions = BySeat::positions(&mut members.iter().map(|it| it.seat));
         let demand = if FULL { apart(Demand::new(&keys, &state.settings, pace)).await } else { Demand::none(&keys) };
         let sums =
             if FULL && !demand.is_even() { Some(apart(Sums::new(&demand, &tally.owners, pace)).await) } else { None };
-        Placed { state, members, rule, keys, column, tally, scores, demand, sums, positions }
+        let large_items = if FULL { traffic::large_items(&state) } else { None };
+        Placed { state, members, rule, keys, column, tally, scores, demand, sums, large_items, positions }
     }
 
     /// A server's place in the list, or 65535.

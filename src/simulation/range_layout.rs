@@ -1,6 +1,7 @@
 //! How steps cut and join ranges.
 
 use super::layout::Event;
+use super::servers::ServerFields;
 use crate::error::{Result, fail};
 use crate::placement::ranges::{Axis, Cuts, Start};
 use crate::placement::{BySeat, Seat, Server, weight_shares};
@@ -15,6 +16,14 @@ pub fn after(mut cuts: Cuts, event: &Event, servers: &[Server], axis: &Axis, tok
             return given(servers);
         }
         Event::Began => return Ok(Cuts::even(&servers.iter().collect::<Vec<_>>(), axis)),
+        Event::Joined { seat, .. } | Event::Updated { seat, fields: ServerFields { tokens: Some(_), .. }, .. }
+            if tokens && servers.iter().any(|server| server.seat == seat && server.tokens.is_some()) =>
+        {
+            let Some(server) = servers.iter().find(|server| server.seat == seat) else { return Ok(cuts) };
+            let start = given_start(server)?;
+            cuts.position(seat).into_iter().for_each(|index| cuts.merge(index, true));
+            cuts.0.insert(cuts.0.partition_point(|cut| cut.0 <= start), (start, seat));
+        }
         Event::Joined { seat, .. } if weights[seat] == 0.0 => {}
         Event::Joined { seat, beside, .. } => match beside.and_then(|other| cuts.position(other)) {
             Some(index) => cuts.split(index, 0.5, seat, axis),
@@ -52,31 +61,21 @@ fn split_largest(mut cuts: Cuts, seat: Seat, weights: &BySeat<f64>, servers: &[S
 
 /// Even ranges again, with the servers in the order that their ranges had.
 fn recut(cuts: &Cuts, servers: &[Server], axis: &Axis) -> Cuts {
-    let mut places = BySeat::filled(usize::MAX);
-    cuts.0.iter().enumerate().for_each(|(place, cut)| places[cut.1] = place);
+    let places = BySeat::positions(&mut cuts.0.iter().map(|cut| cut.1));
     let order = crate::order::sorted(servers.len(), &|a, b| places[servers[a].seat].cmp(&places[servers[b].seat]));
     Cuts::even(&order.iter().map(|&index| &servers[index as usize]).collect::<Vec<_>>(), axis)
 }
 
+fn given_start(server: &Server) -> Result<Start> {
+    let token = if let Some([token]) = server.tokens.as_deref() { token.parse().ok() } else { None };
+    let Some(start) = token else {
+        fail!("{} needs one token, its starting hash key, since other shards have theirs", quoted(&server.name))
+    };
+    Ok(Start::Hash(start))
+}
+
 fn given(servers: &[Server]) -> Result<Cuts> {
-    let mut cuts = Vec::new();
-    for server in servers {
-        match server
-            .tokens
-            .as_deref()
-            .map(|tokens| tokens.iter().map(|token| token.parse().ok()).collect::<Vec<_>>())
-            .as_deref()
-        {
-            Some(&[Some(start)]) => cuts.push((Start::Hash(start), server.seat)),
-            _ => {
-                fail!("{} needs one token, its starting hash key, since other shards have theirs", quoted(&server.name))
-            }
-        }
-    }
-    Ok(Cuts(
-        crate::order::sorted(cuts.len(), &|a, b| cuts[a].0.cmp(&cuts[b].0))
-            .iter()
-            .map(|&index| cuts[index as usize].clone())
-            .collect(),
-    ))
+    let cuts = servers.iter().map(|server| Ok((given_start(server)?, server.seat))).collect::<Result<Vec<_>>>()?;
+    let order = crate::order::sorted(cuts.len(), &|a, b| cuts[a].0.cmp(&cuts[b].0));
+    Ok(Cuts(order.iter().map(|&index| cuts[index as usize].clone()).collect()))
 }

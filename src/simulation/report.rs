@@ -71,6 +71,11 @@ impl Report {
         }
     }
 
+    /// So many keys, as a fraction of them all.
+    pub fn share(&self, keys: usize) -> f64 {
+        keys as f64 / self.keys.max(1) as f64
+    }
+
     pub fn to_json(&self) -> Value {
         let server = |server: &ServerReport| {
             json::of([

@@ -3,17 +3,17 @@
 use super::fields::Fields;
 use super::movement::Movement;
 use super::placed::Placed;
+use super::ranking::Ranking;
 use super::scenario::same_steps;
 use super::state::State;
 use super::step::Action;
-use super::survey::Lab;
 use super::{Report, Scenario, Step};
 use crate::error::{Error, Result, fail};
 use crate::models::cluster::node_name;
 use crate::models::requests::{Connection, Node, Store};
 use crate::pace::{Pace, finish};
+use crate::placement::Seat;
 use crate::placement::scan::line_batches;
-use crate::placement::{Seat, letter_name};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -28,7 +28,7 @@ pub struct Simulation {
     pub before: Rc<Placed>,
     pub after: Rc<Placed>,
     movement: Rc<OnceCell<Movement>>,
-    lab: Rc<OnceCell<Result<Lab>>>,
+    ranking: Rc<OnceCell<Result<Ranking>>>,
     /// What [`Simulation::request`] has written, and its connection to each node.
     session: Option<Rc<(Store, BTreeMap<Node, Connection>)>>,
 }
@@ -91,8 +91,15 @@ impl Simulation {
 
     /// Takes one more step. On an error nothing has changed.
     pub fn apply(&mut self, step: Step) -> Result<Report> {
-        let scenario = self.scenario.then(step)?.into();
+        let (is_change, scenario) = (step.is_change(), self.scenario.then(step)?.into());
         *self = finish(Simulation::open(scenario, self.panel.clone(), Some(self), &Pace::default()))?;
+        // A SET that this step sent is newer than any that `request` did.
+        let exchange = self.after.state.layout.cluster().and_then(|cluster| cluster.exchange.as_ref());
+        if let Some((session, key)) =
+            self.session.as_mut().zip(exchange.and_then(|it| it.written_key()).filter(|_| is_change))
+        {
+            Rc::make_mut(session).0.forget(key);
+        }
         Ok(self.report())
     }
 
@@ -107,7 +114,7 @@ impl Simulation {
         let past = scenario.past();
         let at = changed_at(past);
         let known = earlier.and_then(|earlier| Some((earlier, earlier.leads_to(&scenario, &panel)?)));
-        if scenario.at < scenario.steps.len()
+        if scenario.has_future()
             && known.is_none_or(|(earlier, _)| !same_steps(&earlier.scenario.steps, &scenario.steps))
         {
             // A fault in a later step is reported now, not when the reader gets there.
@@ -135,7 +142,7 @@ impl Simulation {
             before,
             after,
             movement: Rc::default(),
-            lab: Rc::default(),
+            ranking: Rc::default(),
             session: earlier.and_then(|earlier| earlier.session.clone()),
         })
     }
@@ -192,16 +199,16 @@ impl Simulation {
         self.movement.get().unwrap_or_else(|| finish(self.find_movement(&Pace::default())))
     }
 
-    pub async fn run_lab(&self, pace: &Pace) -> &Result<Lab> {
-        if self.lab.get().is_none() {
-            _ = self.lab.set(Lab::new(&self.after, pace).await);
+    pub async fn rank_shard_keys(&self, pace: &Pace) -> &Result<Ranking> {
+        if self.ranking.get().is_none() {
+            _ = self.ranking.set(Ranking::new(&self.after, pace).await);
         }
-        self.lab.get_or_init(|| Ok(Lab::default()))
+        self.ranking.get_or_init(|| Ok(Ranking::default()))
     }
 
     /// The shard-key lab's results, unless its key names no column.
-    pub fn lab(&self) -> Option<&Lab> {
-        self.lab.get().unwrap_or_else(|| finish(self.run_lab(&Pace::default()))).as_ref().ok()
+    pub fn ranking(&self) -> Option<&Ranking> {
+        self.ranking.get().unwrap_or_else(|| finish(self.rank_shard_keys(&Pace::default()))).as_ref().ok()
     }
 
     /// The name of a server on either side of the latest change.
@@ -272,38 +279,5 @@ impl Simulation {
             from: self.before.name(self.before.tally.owners[key]),
             to: self.after.name(self.after.tally.owners[key]),
         }
-    }
-
-    /// A name for one more server that this history has not used: the next letter, or the next number in the last name.
-    pub fn next_name(&self) -> String {
-        let mut used: Vec<&str> = self.after.members.iter().map(|server| &*server.name).collect();
-        let last = used.last().copied().unwrap_or("");
-        used.extend(self.scenario.past().iter().filter_map(|step| match &step.action {
-            Action::Remove(name) | Action::Merge { from: name, .. } | Action::Rename { from: name, .. } => {
-                Some(&**name)
-            }
-            _ => None,
-        }));
-        // In host:port, the host counts up unless the servers differ only by port.
-        let same_host = |host: &&str| used.len() > 1 && used.iter().all(|name| name.starts_with(&format!("{host}:")));
-        let counted = last.rsplit_once(':').map(|split| split.0).filter(|host| !same_host(host)).unwrap_or(last);
-        let end = counted.rfind(|it: char| it.is_ascii_digit()).map_or(0, |index| index + 1);
-        let start = counted[..end].trim_end_matches(|it: char| it.is_ascii_digit()).len();
-        let number = last[start..end].parse::<u32>().ok().filter(|_| last.len() < 250);
-        let name = |index: usize| match number {
-            Some(number) => {
-                format!("{}{:03$}{}", &last[..start], u64::from(number) + index as u64, &last[end..], end - start)
-            }
-            None => letter_name(index),
-        };
-        let order = crate::order::sorted(used.len(), &|a, b| used[a].cmp(used[b]));
-        let is_free = |name: &String| order.binary_search_by(|&index| used[index as usize].cmp(name)).is_err();
-        // A dump's replicas have addresses too, most likely the next ones.
-        let replicas =
-            self.after.state.layout.cluster().filter(|_| crate::FULL && number.is_some() && last.contains(':'));
-        let first = replicas.map_or(0, |it| {
-            1 + self.after.members.iter().map(|server| usize::from(it.shards[server.seat].nodes) - 1).sum::<usize>()
-        });
-        (first..).map(name).find(is_free).unwrap_or_default()
     }
 }

@@ -3,7 +3,7 @@
 
 use super::fields::{self, Fields};
 use super::key_list::KeyList;
-use super::keys::KeySource;
+use super::keys::{DEFAULT_COUNT, KeySource};
 use super::limits;
 use super::look::{self, Look};
 use super::script::Script;
@@ -59,7 +59,7 @@ impl Default for Scenario {
             imported: false,
             look: Look::default(),
             written: Map::new(),
-            default_keys: KeySource::numbered(600),
+            default_keys: KeySource::numbered(DEFAULT_COUNT),
         }
     }
 }
@@ -125,7 +125,7 @@ impl Scenario {
         if self.imported {
             json::put(&mut given, "imported", true.into());
         }
-        if self.at < self.steps.len() {
+        if self.has_future() {
             json::put(&mut given, "at", self.at.into());
         }
         field_names().into_iter().filter_map(|name| given.remove_entry(name)).collect()
@@ -151,6 +151,29 @@ impl Scenario {
 
     pub fn at(&self, at: usize) -> Scenario {
         Scenario { at: at.min(self.steps.len()), ..self.clone() }
+    }
+
+    pub fn has_future(&self) -> bool {
+        self.at < self.steps.len()
+    }
+
+    /// Without the keys that steps give, and without the steps that did nothing else.
+    pub fn without_later_keys(&self) -> Result<Scenario> {
+        let mut next = Scenario { steps: Vec::new(), at: 0, ..self.clone() };
+        for (index, step) in self.steps.iter().enumerate() {
+            match &step.action {
+                Action::Set(fields) if fields.keys.is_some() => {
+                    let mut rest = fields.written().clone();
+                    rest.remove("keys");
+                    if !rest.is_empty() {
+                        next.steps.push(Rc::new(step.with("set", rest.into())?));
+                    }
+                }
+                _ => next.steps.push(step.clone()),
+            }
+            next.at = if index < self.at { next.steps.len() } else { next.at };
+        }
+        Ok(next)
     }
 
     pub fn without_future(mut self) -> Scenario {

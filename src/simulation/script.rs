@@ -1,5 +1,6 @@
 //! What a step says to the reader: a caption, a question to answer first, or a task to do.
 
+use super::Simulation;
 use super::measure::Measure;
 use crate::error::{Result, fail};
 use crate::json::{Field, Object};
@@ -57,6 +58,29 @@ impl Script {
 
     pub fn is_empty(&self) -> bool {
         self.caption.is_none() && self.ask.is_none() && self.task.is_none()
+    }
+}
+
+impl Ask {
+    /// The position of the right choice, once the step has happened.
+    pub fn right_choice(&self, simulation: &Simulation) -> Option<usize> {
+        let computed = || {
+            let reading = self.measure.as_ref()?.read(simulation)?;
+            self.choices.iter().position(|choice| match reading.number() {
+                Some(number) => choice.below.is_none_or(|bound| number < bound),
+                None => *choice.text == reading.text(),
+            })
+        };
+        self.answer.or_else(computed)
+    }
+}
+
+impl Task {
+    pub fn is_done(&self, simulation: &Simulation) -> bool {
+        let within = |number: f64| {
+            self.above.is_none_or(|bound| number > bound) && self.below.is_none_or(|bound| number < bound)
+        };
+        self.measure.read(simulation).and_then(|reading| reading.number()).is_some_and(within)
     }
 }
 

@@ -3,8 +3,7 @@
 use super::limits;
 use crate::error::{Result, fail};
 use crate::json::{Field, Object};
-use crate::order;
-use crate::placement::{Server, letter_name, slots::SlotSet};
+use crate::placement::{Server, by_name, letter_name, slots::SlotSet};
 use crate::words::quoted;
 use serde_json::Value;
 use std::rc::Rc;
@@ -42,6 +41,10 @@ impl ServerFields {
                 tokens.list()?.map(read_token).collect()
             })?,
         })
+    }
+
+    pub fn gives_only_down(&self) -> bool {
+        matches!(self, ServerFields { weight: None, replicas: None, slots: None, tokens: None, .. })
     }
 
     pub fn write_to(&self, server: &mut Server) {
@@ -99,7 +102,7 @@ pub(crate) fn read_servers(field: Field) -> Result<Rc<[Server]>> {
     limits::check(items.len() as u64, limits::SERVERS, "servers")?;
     let servers = items.map(read_server).collect::<Result<Vec<Server>>>()?;
     let name = |index: u32| &servers[index as usize].name;
-    let order = order::sorted(servers.len(), &|a, b| servers[a].name.cmp(&servers[b].name));
+    let order = by_name(&servers);
     if let Some(pair) = order.windows(2).find(|pair| name(pair[0]) == name(pair[1])) {
         fail!("two servers are named {}", quoted(name(pair[0])));
     }

@@ -8,14 +8,13 @@ use crate::FULL;
 use crate::models::settings::{CLUSTER_MODE, Model};
 use crate::pace::{Pace, apart};
 use crate::placement::systems::services::MONGODB;
-use crate::placement::systems::valkey_cli::Client;
+use crate::placement::systems::valkey_cli::Cli;
 use crate::placement::systems::{KETAMA_MD5, Preset, System, TWEMPROXY, TWEMPROXY_FNV};
 use crate::placement::{Algorithm, Hash, hash};
 use std::rc::Rc;
 
 /// The fields and steps that an algorithm or a system may fix or ignore.
-const OPTIONAL: [&str; 9] =
-    ["hash", "vnodes", "tableSize", "replicas", "weight", "wholeWeights", "slots", "tokens", "rebalance"];
+const OPTIONAL: [&str; 8] = ["hash", "vnodes", "tableSize", "replicas", "weight", "slots", "tokens", "rebalance"];
 
 #[derive(Clone)]
 pub struct Settings {
@@ -106,14 +105,14 @@ impl Settings {
 
     /// The command-line client whose rebalancer is in use.
     #[inline(always)]
-    pub fn client(&self) -> Option<Client> {
+    pub fn cli(&self) -> Option<Cli> {
         if let Preset::Cli(client) = self.preset() { Some(*client) } else { None }
     }
 
     /// Whether a replica needs the votes of most primaries to be promoted.
     #[inline(always)]
     pub fn needs_majority(&self) -> bool {
-        self.client().is_some() && self.model.flag(&CLUSTER_MODE)
+        self.cli().is_some() && self.model.flag(&CLUSTER_MODE)
     }
 
     /// Whether the keys of a server that is down go to another, rather than being unavailable.

@@ -45,6 +45,8 @@ impl State {
         if FULL {
             self.audit(&mut cluster, event)?;
         }
+        // Another algorithm may take over, and it knows nothing of shards.
+        self.servers.iter_mut().for_each(|server| server.down = !cluster.shards[server.seat].serves());
         self.layout = Layout::Slots(cluster.into());
         Ok(())
     }
@@ -95,7 +97,7 @@ impl State {
     }
 
     fn first_table(&self) -> Result<SlotTable> {
-        match self.settings.client().filter(|_| self.servers.iter().all(|server| server.slots.is_none())) {
+        match self.settings.cli().filter(|_| self.servers.iter().all(|server| server.slots.is_none())) {
             Some(_) if FULL => Ok(crate::placement::systems::valkey_cli::create(&self.servers)),
             _ => SlotTable::dealt(&self.members()),
         }

@@ -1,22 +1,18 @@
 //! The servers and settings after some steps. No key is placed here, so replaying a long timeline stays cheap.
 
+use super::checks::check_scores;
 use super::fields::Fields;
 use super::key_set::{Column, KeySet};
 use super::layout::{Event, Layout};
-use super::limits;
 use super::scenario::Scenario;
 use super::servers::lettered;
 use super::settings::Settings;
 use super::step::{Action, SplitBy};
 use crate::FULL;
 use crate::error::{Error, Result, fail};
-use crate::models::capacity::{DYNAMODB_ITEM_BYTES, KINESIS_RECORD_BYTES};
-use crate::order;
 use crate::pace::{Pace, apart};
-use crate::placement::systems::Preset;
-use crate::placement::systems::services::{DYNAMODB, KINESIS};
 use crate::placement::{Algorithm, BySeat, NOBODY, Seat, Server, weight_shares};
-use crate::words::{bytes, listed, plain, quoted};
+use crate::words::{listed, quoted};
 use std::rc::Rc;
 
 /// The seats with colours of their own, which are handed out with most care.
@@ -64,7 +60,9 @@ impl State {
             (self.remark, self.refused) = (None, false);
         }
         let event = match action {
-            Action::Cluster(order) if FULL => apart(self.obey(order, pace)).await.map(|()| Event::Ordered)?,
+            Action::Cluster(action) if FULL => {
+                apart(self.act_on_cluster(action, pace)).await.map(|()| Event::ClusterActed)?
+            }
             Action::Tell | Action::Show(..) | Action::Cluster(_) => return Ok(()),
             Action::Add(server) => Event::Joined { seat: self.add(server.clone())?, beside: None, by: SplitBy::Width },
             Action::Remove(name) => {
@@ -78,7 +76,7 @@ impl State {
                     Event::Updated { seat: self.servers[position].seat, fields, reweighted }
                 }
                 (position, Some(node)) => {
-                    let Some(down) = fields.down else {
+                    let Some(down) = fields.down.filter(|_| fields.gives_only_down()) else {
                         fail!("{} is a replica, which takes only down", quoted(&fields.name))
                     };
                     Event::NodeChanged { seat: self.servers[position].seat, node, down }
@@ -101,23 +99,35 @@ impl State {
                 self.servers[position].name = to.clone();
                 Event::Untouched
             }
-            Action::Set(fields) => {
-                let before = self.settings.clone();
-                [fields].iter().chain(overrides).for_each(|fields| self.settings.take(fields));
-                fields.check_hash(self.settings.system)?;
-                let replaced = fields.servers.as_ref().map(|servers| self.replace_servers(servers));
-                match replaced {
-                    _ if !self.settings.lays_out_like(&before) => Event::Began,
-                    Some(()) => Event::Replaced,
-                    None => Event::Untouched,
-                }
-            }
+            Action::Set(fields) => self.set(fields, overrides)?,
             Action::Rebalance { .. } if !self.settings.uses("rebalance") => Event::Untouched,
             Action::Rebalance { use_empty, threshold } => {
                 Event::Rebalanced { use_empty: *use_empty, threshold: *threshold }
             }
         };
         self.settle(event, pace).await
+    }
+
+    fn set(&mut self, fields: &Fields, overrides: &[&Fields]) -> Result<Event<'static>> {
+        let (before, old) = (self.settings.clone(), self.servers.clone());
+        [fields].iter().chain(overrides).for_each(|fields| self.settings.take(fields));
+        // New keys are placed on both sides of the step.
+        if before.algorithm == Algorithm::Rendezvous {
+            check_scores(&self.settings, old.len())?;
+        }
+        let begins = !self.settings.lays_out_like(&before);
+        // Slots that servers were given may since have changed hands, and would clash if the layout came back.
+        if let Some(cluster) = self.layout.cluster().filter(|_| begins) {
+            for (server, held) in self.servers.iter_mut().zip(cluster.table.sets(&old)) {
+                server.slots = server.slots.take().and(Some(held));
+            }
+        }
+        fields.servers.iter().for_each(|servers| self.replace_servers(servers));
+        Ok(match () {
+            () if begins => Event::Began,
+            () if self.servers != old => Event::Replaced,
+            () => Event::Untouched,
+        })
     }
 
     /// This state, after a step that it refused.
@@ -136,71 +146,6 @@ impl State {
             _ => self.layout = Layout::None,
         }
         pace.spend(self.servers.len() + 5_000).await;
-        Ok(())
-    }
-
-    fn check_limits(&self) -> Result<()> {
-        let settings = &self.settings;
-        if !settings.algorithm.traits().is_lean
-            || settings.key_count() * (self.servers.len() as u64 + 20) > limits::LEAN_WORK
-        {
-            crate::only_in_full!();
-        }
-        limits::check(self.servers.len() as u64, limits::SERVERS, "servers")?;
-        limits::check(settings.key_count(), limits::KEYS, "keys, counting suffixes")?;
-        limits::check_key_bytes(super::keys::suffixed_bytes(
-            settings.keys.count() as u64,
-            settings.keys.byte_count(),
-            settings.suffixes.into(),
-        ))?;
-        match settings.algorithm {
-            Algorithm::Ring => {
-                let counts = (settings.preset().ring_style().counts)(&self.members(), settings.vnodes);
-                limits::check(counts.into_iter().fold(0, u64::saturating_add), limits::POINTS, "ring points")
-            }
-            Algorithm::Rendezvous => {
-                let scores = settings.key_count() * self.servers.len() as u64;
-                limits::check(scores, limits::SCORES, "rendezvous scores (keys x servers)")
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// What the system in use would itself reject.
-    fn check_system(&self) -> Result<()> {
-        let settings = &self.settings;
-        let is_whole = |server: &&Server| server.weight >= 1.0 && server.weight.fract() == 0.0;
-        if let Some(server) = self.servers.iter().find(|server| settings.uses("wholeWeights") && !is_whole(server)) {
-            fail!(
-                "{} takes whole weights of at least 1, and {} has {}",
-                settings.title(),
-                quoted(&server.name),
-                plain(server.weight)
-            );
-        }
-        if matches!(settings.preset(), Preset::Retrying) {
-            limits::check(
-                self.servers.iter().map(|server| server.weight).sum::<f64>() as u64,
-                limits::POINTS,
-                "units of weight",
-            )?;
-        }
-        let mut tokens = self.servers.iter().flat_map(|server| server.tokens.iter().flat_map(|tokens| tokens.iter()));
-        if let Some(token) = tokens.find(|token| {
-            settings.uses("tokens") && settings.algorithm == Algorithm::Ring && token.parse::<i64>().is_err()
-        }) {
-            fail!("the token {} is outside Murmur3Partitioner's range, which is -2^63 to 2^63 - 1", quoted(token));
-        }
-        for (system, most) in [(&DYNAMODB, DYNAMODB_ITEM_BYTES), (&KINESIS, KINESIS_RECORD_BYTES)] {
-            if settings.is(system) && settings.traffic.item_bytes() > most {
-                fail!(
-                    "itemBytes is {}, past {}'s limit of {}",
-                    bytes(settings.traffic.item_bytes()),
-                    system.title,
-                    bytes(most)
-                );
-            }
-        }
         Ok(())
     }
 
@@ -235,7 +180,7 @@ impl State {
         Ok(())
     }
 
-    fn taken_seats(&self) -> BySeat<bool> {
+    pub(super) fn taken_seats(&self) -> BySeat<bool> {
         let mut taken = BySeat::default();
         self.servers.iter().for_each(|server| taken[server.seat] = true);
         taken
@@ -267,7 +212,7 @@ impl State {
     fn replace_servers(&mut self, servers: &[Server]) {
         let mut taken = self.taken_seats();
         let old = std::mem::replace(&mut self.servers, servers.to_vec());
-        let by_name = order::sorted(old.len(), &|a, b| old[a].name.cmp(&old[b].name));
+        let by_name = crate::placement::by_name(&old);
         for (position, server) in servers.iter().enumerate() {
             self.servers[position].seat =
                 match by_name.binary_search_by(|&index| old[index as usize].name.cmp(&server.name)) {

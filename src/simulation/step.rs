@@ -1,6 +1,6 @@
 //! One step of a scenario's timeline.
 
-use super::cluster_steps::{self, Order};
+use super::cluster_steps::{self, ClusterAction};
 use super::fields::{self, Fields};
 use super::key_list::KeyList;
 use super::look::{self, Look};
@@ -9,7 +9,7 @@ use super::servers::{ServerFields, read_name, read_server};
 use super::settings::Settings;
 use crate::error::{Result, fail};
 use crate::json::{self, Field, Map};
-use crate::placement::Server;
+use crate::placement::{Server, systems::valkey_cli::THRESHOLD};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -39,7 +39,7 @@ pub enum Action {
         to: Rc<str>,
         by: SplitBy,
     },
-    Cluster(Order),
+    Cluster(ClusterAction),
     /// Removes `from`. Under ranges its neighbour `to` takes its keys.
     Merge {
         from: Rc<str>,
@@ -163,9 +163,9 @@ fn read_action(field: Field, attachments: &[Rc<KeyList>]) -> Result<Action> {
             let object = field.object(&["useEmpty", "threshold"])?;
             Ok(Action::Rebalance {
                 use_empty: object.read("useEmpty", Field::flag)?.unwrap_or(false),
-                threshold: object.read("threshold", Field::amount)?.unwrap_or(2.0),
+                threshold: object.read("threshold", Field::amount)?.unwrap_or(THRESHOLD),
             })
         }
-        _ => Order::read(field).map(Action::Cluster),
+        _ => ClusterAction::read(field).map(Action::Cluster),
     }
 }

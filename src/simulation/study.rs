@@ -91,6 +91,7 @@ async fn start(main: &Simulation, algorithm: Algorithm, names: &[String], vnodes
     let mut fields = Fields::under(algorithm);
     (fields.hash, fields.table_size) = (Some(settings.chosen_hash), Some(settings.table_size));
     (fields.vnodes, fields.keys) = (Some(vnodes), Some(settings.keys.clone()));
+    fields.suffixes = Some(settings.suffixes);
     fields.servers = Some(names.iter().map(|name| Server::named(name)).collect());
     State::start(&Scenario::default(), &[&fields], pace).await.ok()
 }

@@ -3,13 +3,14 @@
 use super::key_set::KeySet;
 use super::placed::Placed;
 use super::settings::Settings;
+use super::state::State;
 use crate::error::Result;
 use crate::json::Field;
 use crate::models::capacity::Capacity;
 use crate::models::settings::{CAPACITY, CONSISTENT_READS};
 use crate::pace::Pace;
 use crate::placement::systems::services::{DYNAMODB, KINESIS};
-use crate::placement::{BySeat, Seat, Server};
+use crate::placement::{BySeat, Lookup, Seat, Server};
 use std::rc::Rc;
 
 /// The `traffic` field. `set` changes the parts that it gives, and keeps the rest.
@@ -190,6 +191,15 @@ impl Sums {
     }
 }
 
+/// The bytes that large items add to each shard, if there are any.
+pub(super) fn large_items(state: &State) -> Option<BySeat<f64>> {
+    let (table, mut sizes) = (&state.layout.cluster()?.table, None::<BySeat<f64>>);
+    for (key, size) in state.settings.model.large_items() {
+        sizes.get_or_insert_default()[table.owner(key.as_bytes())] += size;
+    }
+    sizes
+}
+
 /// What one server is asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct Load {
@@ -222,14 +232,10 @@ impl Placed {
             Some(sums) => (sums.shares[seat], sums.bytes[seat]),
             None => (count / self.key_count().max(1) as f64, count * demand.item_bytes),
         };
-        let cluster = self.state.layout.cluster();
-        let is_here = |key: &str| cluster.is_some() && self.rule.owner(key.as_bytes()) == seat;
-        let large: f64 =
-            self.state.settings.model.large_items().filter(|item| is_here(item.0)).map(|item| item.1).sum();
         Load {
             writes: share * demand.writes,
             reads: share * demand.reads,
-            bytes: bytes + large,
+            bytes: bytes + self.large_items.as_ref().map_or(0.0, |sizes| sizes[seat]),
             capacity: self
                 .server(seat)
                 .filter(|server| !server.down)

@@ -1,6 +1,6 @@
 //! Which controls a figure shows.
 
-use crate::Result;
+use crate::error::{Result, fail};
 use crate::json::Field;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +64,10 @@ impl Controls {
         }
         if bits & !Controls::default().0 & !(1 << NONE) != 0 {
             crate::only_in_full!();
+        }
+        // The element and its styles know the playground by this exact word.
+        if Controls(bits).has(Control::Full) && list != "full" {
+            fail!("full is every control, and stands alone: write controls=\"full\"");
         }
         // In the playground, tabs and the timeline do these three jobs.
         let replaced = [Control::Open, Control::Replay, Control::Algorithm]

@@ -20,7 +20,7 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 /// Every event becomes one of these. Each control carries its own, so the lean build drops those it never shows.
-pub type Action = Box<dyn FnOnce(&mut Figure)>;
+pub type Message = Box<dyn FnOnce(&mut Figure)>;
 
 /// What is on show, where JavaScript can read it at any moment.
 pub type Published = Rc<RefCell<Option<Rc<Shown>>>>;
@@ -39,7 +39,7 @@ impl PartialEq for Setup {
 }
 
 pub struct Figure {
-    pub link: Scope<Figure>,
+    pub scope: Scope<Figure>,
     pub host: Host,
     pub published: Published,
     pub theme: Theme,
@@ -51,8 +51,8 @@ pub struct Figure {
     pub opened: Rc<Scenario>,
     pub queue: VecDeque<Request>,
     pub running: Option<(Request, Job<Result<Shown>>)>,
-    /// A long job that changes no scenario, such as reading a file or writing one.
-    pub chore: Option<Job<Action>>,
+    /// Long jobs that change no scenario, such as reading a file or writing one, each with a name.
+    pub chores: Vec<(&'static str, Job<Message>)>,
     /// The scenario before the drag that is under way.
     pub dragged_from: Option<Rc<Scenario>>,
     pub error: Option<String>,
@@ -84,7 +84,8 @@ pub struct Figure {
     /// What to tell the host once the next render is drawn.
     pub answers: Vec<(u32, Result<Option<String>>)>,
     pub announce: bool,
-    pub focus: Option<&'static str>,
+    /// A selector for what takes the focus after the next render.
+    pub focus_next: Option<&'static str>,
     /// Set by an action that needs no render.
     pub quiet: bool,
     /// Set by a frame in which nothing changed but the time, so that still pictures aren't painted again.
@@ -92,13 +93,13 @@ pub struct Figure {
 }
 
 impl Component for Figure {
-    type Message = Action;
+    type Message = Message;
     type Properties = Setup;
 
     fn create(context: &Context<Self>) -> Figure {
         let setup = context.props();
         Figure {
-            link: context.link().clone(),
+            scope: context.link().clone(),
             host: setup.host.clone(),
             published: setup.published.clone(),
             theme: Theme::new(false),
@@ -127,16 +128,16 @@ impl Component for Figure {
             unsaved: false,
             search: Search::default(),
             slot: None,
-            chore: None,
+            chores: Vec::new(),
             answers: Vec::new(),
             announce: false,
-            focus: None,
+            focus_next: None,
             quiet: false,
             only_time_passed: false,
         }
     }
 
-    fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+    fn update(&mut self, _: &Context<Self>, action: Message) -> bool {
         (self.quiet, self.only_time_passed) = (false, false);
         action(self);
         if self.playback.wants_frames() || self.is_busy() || FULL && self.playback.visible && self.study.is_running() {
@@ -154,11 +155,11 @@ impl Component for Figure {
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         // Tables and buttons are laid out for the pictures' sizes, which are known only now.
         if self.pictures.measure() {
-            return self.link.send_message(Box::new(|_: &mut Figure| {}) as Action);
+            return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
         self.paint();
         self.scroll_table();
-        if let Some(selector) = self.focus.take() {
+        if let Some(selector) = self.focus_next.take() {
             self.host.focus(selector);
         }
         if std::mem::take(&mut self.announce) {

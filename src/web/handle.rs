@@ -2,7 +2,7 @@
 
 use super::attached;
 use super::controls::Controls;
-use super::figure::{Action, Figure, Published, Setup};
+use super::figure::{Figure, Message, Published, Setup};
 use super::host::Host;
 use super::requests::{Motion, Request};
 use crate::json::{self, Field};
@@ -82,7 +82,7 @@ fn fields(attributes: &[String]) -> Result<Value> {
 
 impl Handle {
     fn send(&self, action: impl FnOnce(&mut Figure) + 'static) {
-        self.app.send_message(Box::new(action) as Action);
+        self.app.send_message(Box::new(action) as Message);
     }
 
     fn request(&self, request: Request, ticket: u32) {

@@ -5,6 +5,7 @@ mod api;
 mod canvas;
 mod components;
 mod controls;
+mod edits;
 mod figure;
 mod handle;
 mod host;

@@ -1,5 +1,8 @@
-//! The clock of the change on show.
+//! The clock of the change on show, and playing on through the steps.
 
+use super::figure::Figure;
+use super::requests::{Motion, Request};
+use crate::FULL;
 use crate::scene::motion::SECONDS;
 
 /// How long a tour rests on each step, in seconds.
@@ -65,5 +68,48 @@ impl Playback {
             _ => self.time = (self.time + seconds / self.seconds).min(1.0),
         }
         self.tour.as_mut().filter(|rested| **rested >= DWELL).map(|rested| *rested = 0.0).is_some()
+    }
+}
+
+impl Figure {
+    /// Plays the steps that are ahead or, if there are none, all of them.
+    pub fn begin_tour(&mut self) {
+        if !self.playback.reduced && !self.opened.steps.is_empty() {
+            if self.opened.at == self.opened.steps.len() {
+                self.queue.push_front(Request::new(Motion::Forwards, |_, scenario| Ok(scenario.at(0))));
+            }
+            self.playback.tour = Some(0.6);
+        }
+    }
+
+    /// What the one Play button does: pause, carry on, play the steps ahead, or play the last change again.
+    pub fn toggle_play(&mut self) {
+        let ahead = self.shown.as_ref().is_some_and(|shown| shown.scenario().has_future());
+        if self.playback.is_playing() {
+            self.playback.paused = true;
+        } else if self.playback.time < 1.0 || self.playback.tour.is_some() {
+            self.playback.paused = false;
+        } else if ahead {
+            self.playback.tour = Some(0.0);
+            self.walk(1);
+        } else {
+            self.playback.start();
+        }
+    }
+
+    /// One frame of the clock.
+    pub fn tick(&mut self, now: f64) {
+        let (before, busy) = (self.playback.time, self.is_busy());
+        let ahead = self.shown.as_ref().is_some_and(|shown| shown.scenario().has_future());
+        let due = self.playback.advance(now);
+        let ended =
+            !ahead && self.playback.time >= 1.0 && self.running.is_none() && self.playback.tour.take().is_some();
+        if due && ahead && self.running.is_none() {
+            self.walk(1);
+        } else {
+            self.work();
+        }
+        self.only_time_passed = !(busy || due || FULL && self.study.has_news);
+        self.quiet = self.only_time_passed && !ended && before == self.playback.time;
     }
 }

@@ -1,15 +1,15 @@
 //! How a figure changes: requests queue up, each becomes a job, and a job that succeeds becomes what is on show. One that
 //! fails or is cancelled changes nothing.
 
+use super::components::{Sheet, moves::SEARCH};
 use super::controls::Control;
-use super::figure::{Action, Figure};
+use super::figure::{Figure, Message};
 use super::host::now;
 use super::job::Job;
 use super::shown::Shown;
 use crate::scene::motion::SECONDS;
 use crate::simulation::look::View;
-use crate::{Error, FULL, Result, Scenario, Step, json};
-use serde_json::Value;
+use crate::{Error, FULL, Result, Scenario, Step};
 use std::rc::Rc;
 
 /// How long a job may run in one go, in milliseconds: while something is animated, and while not.
@@ -125,21 +125,26 @@ impl Figure {
         }
         if FULL {
             self.study.work(deadline, self.playback.time < 1.0 && self.playback.wants_frames());
-            if let Some(action) = self.chore.as_mut().and_then(|chore| chore.run(deadline)) {
-                self.chore = None;
-                action(self);
+            if let Some(message) = self.chores.last_mut().and_then(|(_, job)| job.run(deadline)) {
+                self.chores.pop();
+                message(self);
             }
         }
     }
 
-    /// Starts a chore in place of any that is under way.
-    pub fn start_chore(&mut self, chore: Job<Action>) {
-        self.chore = Some(chore);
+    /// Starts a chore in place of any of the same name. Others wait for it.
+    pub fn start_chore(&mut self, name: &'static str, job: Job<Message>) {
+        self.drop_chore(name);
+        self.chores.push((name, job));
         self.work();
     }
 
+    fn drop_chore(&mut self, name: &str) {
+        self.chores.retain(|chore| chore.0 != name);
+    }
+
     pub fn is_busy(&self) -> bool {
-        self.running.is_some() || self.chore.is_some()
+        self.running.is_some() || FULL && !self.chores.is_empty()
     }
 
     pub fn set_unsaved(&mut self, unsaved: bool) {
@@ -158,7 +163,7 @@ impl Figure {
     }
 
     pub fn cancel(&mut self) {
-        (self.playback.tour, self.chore) = (None, None);
+        (self.playback.tour, self.chores) = (None, Vec::new());
         while let Some(request) = self.running.take().map(|running| running.0).or_else(|| self.queue.pop_front()) {
             self.answer(&request, Err(Error("cancelled".into())));
         }
@@ -194,8 +199,11 @@ impl Figure {
             Motion::Hold(time) => self.playback.hold(time),
             Motion::Keep => {}
         }
-        if request.opens {
+        if request.opens || request.imports {
             self.opened = shown.scenario().clone();
+        }
+        if request.opens {
+            self.zoom = Default::default();
         }
         self.answer(request, Ok(Some(&shown)));
         let shown = Rc::new(shown);
@@ -205,15 +213,24 @@ impl Figure {
         self.table.follow(&shown, is_new);
         if FULL {
             if request.imports {
-                (self.import, self.sheet, self.focus) = (Default::default(), None, Some(".toolbar button"));
+                (self.import, self.sheet, self.focus_next) = (Default::default(), None, Some(".toolbar button"));
             }
             if request.imports || request.opens && self.unsaved {
                 self.set_unsaved(request.imports);
             }
             if is_new {
                 self.search = Default::default();
+                self.drop_chore(SEARCH);
             }
-            self.sheet.take_if(|_| request.guarded);
+            if request.opens {
+                (self.authoring, self.console, self.slot) = Default::default();
+            }
+            let is_gone = |sheet: &Sheet| match sheet {
+                Sheet::Server(seat) => shown.simulation.after.server(*seat).is_none(),
+                Sheet::Author => !self.authoring,
+                _ => false,
+            };
+            self.sheet.take_if(|sheet| request.guarded || is_gone(sheet));
             self.follow_lesson(request.opens);
             self.study.follow(&shown, self.controls);
         }
@@ -243,103 +260,5 @@ impl Figure {
             let report = outcome.map(|shown| shown.map(|shown| shown.simulation.report().to_json().to_string()));
             self.answers.push((ticket, report));
         }
-    }
-
-    /// `scenario` with one more step. An author's later steps are kept; anyone else forks the timeline.
-    pub fn extended(&self, scenario: &Scenario, step: Step) -> Result<Scenario> {
-        let mut next = scenario.then(step)?;
-        if FULL && self.authoring {
-            next.steps.extend_from_slice(&scenario.steps[scenario.at..]);
-            crate::simulation::limits::check(next.steps.len() as u64, crate::simulation::limits::STEPS, "steps")?;
-        }
-        Ok(next)
-    }
-
-    /// Takes a step, given as its one field.
-    pub fn step(&mut self, action: &str, value: Value) {
-        self.playback.tour = None;
-        self.request(Request::stepping(Step::read(&json::one(action, value), &[])));
-    }
-
-    pub fn add_server(&mut self) {
-        self.playback.tour = None;
-        self.request(Request::new(Motion::Play, |figure, scenario| {
-            let name = figure.shown.as_ref().map(|shown| shown.simulation.next_name());
-            figure.extended(scenario, Step::read(&json::one("add", name.into()), &[])?)
-        }));
-    }
-
-    /// Takes a step that the rest of the same drag replaces, so that one drag is one step.
-    pub fn drag(&mut self, step: Value) {
-        let from = self.dragged_from.take().or_else(|| self.shown.as_ref().map(|shown| shown.scenario().clone()));
-        self.dragged_from.clone_from(&from);
-        let edit = move |figure: &Figure, scenario: &Scenario| {
-            figure.extended(from.as_deref().unwrap_or(scenario), Step::read(&step, &[])?)
-        };
-        self.request(Request::new(Motion::Hold(1.0), edit).in_series("drag"));
-    }
-
-    /// Goes so many steps along the timeline.
-    pub fn walk(&mut self, steps: isize) {
-        self.request(Request::new(Motion::Forwards, move |_, scenario| {
-            Ok(scenario.at(scenario.at.saturating_add_signed(steps)))
-        }));
-    }
-
-    /// Undo and Redo, which stop a tour.
-    pub fn step_through(&mut self, steps: isize) {
-        self.playback.tour = None;
-        self.walk(steps);
-    }
-
-    pub fn seek(&mut self, at: usize, motion: Motion) {
-        self.request(Request::new(motion, move |_, scenario| Ok(scenario.at(at))).in_series("seek"));
-    }
-
-    /// Changes what is looked at, without adding a step.
-    pub fn look(&mut self, field: &'static str, value: Value) {
-        let motion = if matches!(field, "trace" | "highlight") { Motion::Keep } else { Motion::Play };
-        self.request(Request::new(motion, move |_, scenario| scenario.deciding(field, value)).in_series(field));
-    }
-
-    /// Plays the steps that are ahead or, if there are none, all of them.
-    fn begin_tour(&mut self) {
-        if !self.playback.reduced && !self.opened.steps.is_empty() {
-            if self.opened.at == self.opened.steps.len() {
-                self.queue.push_front(Request::new(Motion::Forwards, |_, scenario| Ok(scenario.at(0))));
-            }
-            self.playback.tour = Some(0.6);
-        }
-    }
-
-    /// What the one Play button does: pause, carry on, play the steps ahead, or play the last change again.
-    pub fn toggle_play(&mut self) {
-        let ahead = self.shown.as_ref().is_some_and(|shown| shown.scenario().at < shown.scenario().steps.len());
-        if self.playback.is_playing() {
-            self.playback.paused = true;
-        } else if self.playback.time < 1.0 || self.playback.tour.is_some() {
-            self.playback.paused = false;
-        } else if ahead {
-            self.playback.tour = Some(0.0);
-            self.walk(1);
-        } else {
-            self.playback.start();
-        }
-    }
-
-    /// One frame of the clock.
-    pub fn tick(&mut self, now: f64) {
-        let (before, busy) = (self.playback.time, self.is_busy());
-        let ahead = self.shown.as_ref().is_some_and(|shown| shown.scenario().at < shown.scenario().steps.len());
-        let due = self.playback.advance(now);
-        let ended =
-            !ahead && self.playback.time >= 1.0 && self.running.is_none() && self.playback.tour.take().is_some();
-        if due && ahead && self.running.is_none() {
-            self.walk(1);
-        } else {
-            self.work();
-        }
-        self.only_time_passed = !(busy || due || FULL && self.study.has_news);
-        self.quiet = self.only_time_passed && !ended && before == self.playback.time;
     }
 }

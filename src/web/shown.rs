@@ -21,7 +21,7 @@ pub struct Shown {
     /// Of the latest change.
     pub report: Report,
     pub servers: Table,
-    /// The URL fragment that opens this state, unless it is too long.
+    /// The URL fragment that opens this state, unless it is imported or too long.
     pub link: Option<String>,
     /// The same history under modulo.
     pub baseline: Option<Simulation>,
@@ -61,11 +61,11 @@ impl Shown {
             }
             false => Workings::default(),
         };
-        let cast = Cast::new(&simulation);
+        let (cast, (notices, basis)) = (Cast::new(&simulation), notices::for_view(&simulation.after, look.view()));
         Ok(Shown {
             headline: workings.headline(&simulation, &cast),
-            notices: if look.view().shows_placement() { notices::of(&simulation.after) } else { Vec::new() },
-            basis: notices::basis(&simulation.after).filter(|_| look.view().shows_placement()),
+            notices,
+            basis,
             report: simulation.change_report(),
             servers: data::servers(&simulation, 0),
             link: scenario.to_link(),

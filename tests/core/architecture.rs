@@ -13,25 +13,32 @@ const LAYERS: [(&str, &[&str]); 7] = [
     ("web", &["paint", "scene", "import", "simulation", "models", "placement"]),
 ];
 
-/// The words of a file's code that follow `crate::`, alone or in braces.
-fn reached_from_the_root(source: &str) -> Vec<&str> {
-    let paths = source
-        .lines()
-        .filter(|line| !line.trim_start().starts_with("//"))
-        .flat_map(|line| line.split("crate::").skip(1));
-    let heads = paths.map(|path| {
-        path.strip_prefix('{').map_or(path.split(|it: char| !it.is_alphanumeric()).next().unwrap(), |group| {
-            group.split('}').next().unwrap()
-        })
-    });
-    heads.flat_map(|head| head.split(',')).map(|word| word.trim().split(':').next().unwrap()).collect()
+/// The first word of each path in a file's code that starts from the crate's root.
+fn reached_from_the_root(source: &str) -> Vec<String> {
+    let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let mut heads = Vec::new();
+    for path in code.replace("super::super::", "crate::").split("crate::").skip(1) {
+        let mut depth = 0;
+        let outermost = path.chars().map_while(|letter| {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            (depth > 0).then_some(if depth == 1 { letter } else { ' ' })
+        });
+        let group: String = outermost.skip(1).collect();
+        let items = if group.is_empty() { vec![path] } else { group.split(',').collect() };
+        heads.extend(
+            items
+                .iter()
+                .filter_map(|item| item.trim().split(|it: char| !it.is_alphanumeric()).next().map(String::from)),
+        );
+    }
+    heads
 }
 
 #[test]
 fn a_layer_uses_only_the_layers_below_it() {
     for (layer, allowed) in LAYERS {
         for path in files(&format!("src/{layer}")) {
-            for word in reached_from_the_root(&read(&path)) {
+            for word in reached_from_the_root(&read(&path)).iter().map(String::as_str) {
                 let used =
                     if ["Scenario", "Simulation", "Step", "Report"].contains(&word) { "simulation" } else { word };
                 let is_layer = LAYERS.iter().any(|other| other.0 == used);
@@ -42,9 +49,9 @@ fn a_layer_uses_only_the_layers_below_it() {
 }
 
 #[test]
-fn the_check_sees_every_way_of_writing_an_import() {
-    let source = "use crate::{FULL, web::x};\nlet a = crate::scene::lerp(1);\n// crate::paint";
-    assert_eq!(reached_from_the_root(source), ["FULL", "web", "scene"]);
+fn the_check_sees_grouped_nested_and_inline_paths() {
+    let source = "use crate::{\nFULL,\nweb::{x, y},\nimport};\nlet a = crate::scene::lerp(super::super::models::A);\n// crate::paint";
+    assert_eq!(reached_from_the_root(source), ["FULL", "web", "import", "scene", "models"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::{apply, assert_refused, counts, laws, open, try_apply, try_open};
 use serde_json::json;
 use shardscope::Simulation;
-use shardscope::placement::slots::SlotSet;
+use shardscope::placement::{NOBODY, slots::SlotSet};
 
 const DOWN: &str = "CLUSTERDOWN The cluster is down";
 const TRY_AGAIN: &str = "TRYAGAIN Multiple keys request during rehashing of slot";
@@ -195,12 +195,14 @@ fn an_item_over_256_mb_pins_its_slot() {
             json!({"system": "elasticache", "servers": 1, "model": {"largeItems": {"hello": size}}, "steps": [{"add": "B"}]}),
         );
         assert_eq!(cluster.owner("hello"), Some(owner));
-        assert_eq!(try_apply(cluster, json!({"remove": "A"})).is_err(), owner == "A");
+        for step in [json!({"remove": "A"}), json!({"set": {"servers": ["B"]}})] {
+            assert_eq!(try_apply(&mut cluster.clone(), step).is_err(), owner == "A");
+        }
     }
 }
 
 #[test]
-fn after_any_steps_a_slot_has_at_most_one_owner_and_no_key_goes_uncounted() {
+fn after_any_steps_no_slot_is_left_with_a_shard_that_has_gone_and_no_key_goes_uncounted() {
     for (system, seed) in
         ["valkey", "redis", "elasticache"].into_iter().flat_map(|system| (0..12).map(move |seed| (system, seed)))
     {
@@ -220,13 +222,10 @@ fn after_any_steps_a_slot_has_at_most_one_owner_and_no_key_goes_uncounted() {
                 _ => laws::step(&mut random, &before),
             };
             let Ok(report) = try_apply(cluster, step.clone()) else { continue };
-            let mut slots: Vec<usize> = report
-                .servers
-                .iter()
-                .flat_map(|it| SlotSet::parse(it.slots.as_ref().unwrap()).unwrap().slots().collect::<Vec<_>>())
-                .collect();
-            slots.sort_unstable();
-            assert!(slots.windows(2).all(|pair| pair[0] != pair[1]), "{system} {seed} {step}");
+            let held =
+                report.servers.iter().map(|it| SlotSet::parse(it.slots.as_ref().unwrap()).unwrap().slots().count());
+            let unassigned = cluster.after.state.layout.cluster().unwrap().table.held_by(NOBODY).count();
+            assert_eq!(held.sum::<usize>() + unassigned, 16_384, "{system} {seed} {step}");
             let unowned = 500 - counts(&report).iter().sum::<usize>();
             assert!(
                 unowned <= report.lost,
@@ -235,4 +234,49 @@ fn after_any_steps_a_slot_has_at_most_one_owner_and_no_key_goes_uncounted() {
             );
         }
     }
+}
+
+#[test]
+fn a_new_list_of_servers_moves_what_adding_or_removing_would() {
+    for system in ["valkey", "redis"] {
+        for (list, step) in [(json!(5), json!({"add": "E"})), (json!(["A", "B", "C"]), json!({"remove": "D"}))] {
+            let start = json!({"system": system, "servers": 3, "steps": [{"add": "D"}]});
+            let by_list = apply(&mut open(start.clone()), json!({"set": {"servers": list}}));
+            assert_eq!(by_list, apply(&mut open(start), step));
+        }
+    }
+    for system in ["valkey", "dynamodb", "kinesis"] {
+        let cluster = &mut open(json!({"system": system, "servers": 3, "steps": [{"add": "D"}]}));
+        assert_eq!(apply(cluster, json!({"set": {"servers": 4}})).moved, 0, "{system}");
+    }
+}
+
+#[test]
+fn a_shard_is_down_under_another_algorithm_only_if_it_was_not_serving() {
+    for step in [json!({"fail": "C"}), json!({"update": {"name": "C", "down": true}})] {
+        for replicas in [0, 1] {
+            let steps = json!([step, {"set": {"algorithm": "modulo"}}]);
+            let report = open(json!({"algorithm": "slots", "replicas": replicas, "steps": steps})).report();
+            assert_eq!(report.unavailable, if replicas == 0 { report.servers[2].keys } else { 0 });
+        }
+    }
+}
+
+#[test]
+fn given_slots_come_back_as_they_last_were() {
+    let servers = json!([{"name": "A", "slots": "0-8191"}, {"name": "B", "slots": "8192-16383"}]);
+    let steps = json!([{"update": {"name": "B", "slots": "8000-16383"}}, {"set": {"algorithm": "ring"}}, {"set": {"algorithm": "slots"}}]);
+    let report = open(json!({"algorithm": "slots", "servers": servers, "steps": steps})).report();
+    assert_eq!(report.servers[0].slots.as_deref(), Some("0-7999"));
+}
+
+#[test]
+fn the_latest_write_wins_whether_a_step_or_a_request_sent_it() {
+    let cluster = &mut open(json!({"system": "valkey", "servers": 3}));
+    ask(cluster, "C", "SET foo 1");
+    apply(cluster, json!({"request": {"command": ["SET", "foo", "2"]}}));
+    assert_eq!(ask(cluster, "C", "GET foo"), "2");
+    ask(cluster, "C", "SET foo 3");
+    apply(cluster, json!({"caption": "Nothing is sent."}));
+    assert_eq!(ask(cluster, "C", "GET foo"), "3");
 }

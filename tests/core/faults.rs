@@ -49,10 +49,10 @@ fn labels_have_a_separator() {
 #[test]
 fn colliding_points_are_not_decided_by_list_order() {
     for servers in [["plumless", "buckeroo"], ["buckeroo", "plumless"]] {
-        let simulation = open(json!({"hash": "crc32", "servers": servers}));
+        let simulation = open(json!({"hash": "crc32", "servers": servers, "replicas": 1}));
         assert!((0..100).all(|key| simulation.owner(format!("user:{key}")) == Some("buckeroo")));
         assert!(says(&simulation, "8 ring points collided"));
-        assert_eq!(simulation.copies("user:1"), ["buckeroo", "plumless"][..1]);
+        assert_eq!(simulation.copies("user:1"), ["buckeroo", "plumless"]);
     }
 }
 

@@ -277,3 +277,19 @@ fn exports_keep_text_as_text() {
     assert!(script.contains("'a;b:1' '$(x):2'") && !script.replace("'$(x):2'", "").contains("$(x)"));
     assert_refused(plan::commands(&open(json!({"algorithm": "slots", "steps": [{"add": "E"}]}))), "host:port");
 }
+
+#[test]
+fn nothing_that_only_looks_like_a_header_or_a_prompt_is_dropped() {
+    assert_refused(read_cluster("web\ndb\nserver\ncache"), "could be a header");
+    let names = |text: &str| open(fields(text)).report().servers.into_iter().map(|it| it.name).collect::<Vec<_>>();
+    assert_eq!(names("name\nweb\nserver"), ["web", "server"]);
+    assert_eq!(names("Our servers\nname\nweb"), ["web"]);
+    assert_eq!(names("fe80::1\nfd00::2"), ["fe80::1", "fd00::2"]);
+    let scan = b"$ valkey-cli --scan\ntag:<b>\njobs/nodetool\nme@x$\n$ ";
+    assert_eq!(read_keys(scan, None).unwrap(), ["tag:<b>", "jobs/nodetool", "me@x$"]);
+    assert_eq!(read_keys(b"key\nuser:1\napi|key\nx|y", Some("key")).unwrap(), ["user:1", "api|key", "x|y"]);
+    assert_eq!(read_keys(b"Key\nkey,size\na,1", Some("key")).unwrap(), ["a"]);
+    let from_pandas = ",id,name\n0,u1,x\n1,u2,y";
+    assert_eq!(Choice::suggested(from_pandas, true).key.as_deref(), Some("id"));
+    assert_eq!(table::read_rows(from_pandas).unwrap(), json!([["id", "name"], ["u1", "x"], ["u2", "y"]]));
+}

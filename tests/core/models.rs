@@ -115,7 +115,7 @@ fn a_jumbo_chunk_stays_until_its_key_is_refined() {
 #[test]
 fn a_rising_key_overloads_the_last_range_and_hashing_scatters_queries() {
     let simulation = open(json!({"keys": 20_000}));
-    let lab = simulation.lab().unwrap();
+    let lab = simulation.ranking().unwrap();
     let trial =
         |key: &str, hashed: bool| lab.trials.iter().find(|trial| trial.key == key && trial.hashed == hashed).unwrap();
     assert_eq!(
@@ -137,7 +137,7 @@ fn the_lab_takes_a_table_of_ones_own() {
     let rows = (1..=10).map(|row| json!([row.to_string(), if row < 8 { "EU" } else { "US" }]));
     let table: Value = [json!(["id", "Region"])].into_iter().chain(rows).collect();
     let simulation = open(json!({"servers": 2, "model": {"table": table, "shardKey": "region"}}));
-    let trial = simulation.lab().unwrap().trial().unwrap();
+    let trial = simulation.ranking().unwrap().trial().unwrap();
     assert_eq!((trial.cardinality, &trial.hottest, &trial.old[..]), (2, &("EU".to_owned(), 0.7), &[7, 2][..]));
 }
 
@@ -172,4 +172,19 @@ fn a_system_holds_to_what_it_fixes_in_later_steps_too() {
     assert_eq!(open(json!({ "system": "dynamodb", "steps": [{ "add": "E" }, { "rebalance": {} }] })).report().moved, 0);
     let step = shardscope::Step::parse(r#"{ "set": { "hash": "crc32" } }"#).unwrap();
     crate::assert_refused(open(json!({ "system": "twemproxy" })).apply(step), "fnv1a_64 or md5");
+}
+
+#[test]
+fn a_kinesis_shard_starts_at_the_token_that_a_step_gives() {
+    let quarter = |count: u128| json!({"name": "B", "tokens": [(count << 126).to_string()]});
+    let stream = &mut open(json!({"system": "kinesis", "servers": 1}));
+    assert_eq!(apply(stream, json!({"add": quarter(3)})).servers[1].share, Some(0.25));
+    assert_eq!(apply(stream, json!({"update": quarter(1)})).servers[1].share, Some(0.75));
+}
+
+#[test]
+fn a_server_that_is_asked_for_nothing_is_not_the_hottest() {
+    let servers = json!(["A", {"name": "B", "weight": 0}]);
+    let simulation = open(json!({"servers": servers, "traffic": {"reads": 100}, "model": {"capacity": 1_000}}));
+    assert_eq!(simulation.name(simulation.after.hottest().unwrap()), Some("A"));
 }

@@ -237,3 +237,31 @@ fn the_reference_names_every_field() {
         .chain(&settings)
         .for_each(|name| assert!(reference.contains(&format!("`{name}`")), "{name}"));
 }
+
+#[test]
+fn no_step_gets_round_a_check_that_the_start_would_fail() {
+    for (scenario, words) in [
+        (json!({"hash": "crc32", "steps": [{"set": {"system": "twemproxy"}}]}), "fnv1a_64 or md5"),
+        (
+            json!({"algorithm": "rendezvous", "servers": 2_000, "keys": 1, "steps": [{"set": {"servers": 1, "keys": 1_000_001}}]}),
+            "rendezvous scores",
+        ),
+        (json!({"algorithm": "rendezvous", "servers": 2_000, "keys": ["k".repeat(2_001)]}), "its length x servers"),
+        (
+            json!({"algorithm": "slots", "replicas": 1, "steps": [{"update": {"name": "A/1", "down": true, "weight": 5}}]}),
+            "takes only down",
+        ),
+    ] {
+        assert_refused(try_open(scenario), words);
+    }
+    open(json!({"algorithm": "rendezvous", "servers": 2_000, "keys": ["k".repeat(2_000)]}));
+}
+
+#[test]
+fn imported_keys_can_replace_those_that_steps_gave() {
+    let steps = json!([{"set": {"keys": 5}}, {"add": "E"}, {"set": {"keys": 7, "vnodes": 2}}]);
+    let scenario =
+        Scenario::parse(&json!({"steps": steps, "at": 2}).to_string()).unwrap().without_later_keys().unwrap();
+    assert_eq!(scenario.to_json()["steps"], json!([{"add": "E"}, {"set": {"vnodes": 2}}]));
+    assert_eq!(scenario.at, 1);
+}

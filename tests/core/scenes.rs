@@ -106,7 +106,10 @@ fn every_view_draws_at_the_extremes_with_text_that_stays_text() {
             .unwrap()
             .extend([("keys".into(), json!(200)), ("steps".into(), json!([{"add": "new", "attempt": true}]))]);
         scenario.as_object_mut().unwrap().extend(extreme.as_object().unwrap().clone());
-        let Ok(simulation) = crate::try_open(scenario.clone()) else { continue };
+        let simulation = match crate::try_open(scenario.clone()) {
+            Err(error) if error.0.contains("ElastiCache's limit") => continue,
+            opened => opened.unwrap(),
+        };
         for (width, time) in [(320.0, 0.4), (900.0, 1.0)] {
             let scene = Subject::new(&simulation).unwrap().draw(width, &Theme::new(false), time);
             let text = svg::still(&scene, &hostile);
@@ -130,4 +133,13 @@ fn a_rastered_dot_covers_the_area_of_its_disc() {
     let pixels = raster.drawn().unwrap().1.as_chunks::<4>().0;
     assert_near(pixels.iter().map(|pixel| f64::from(pixel[3]) / 255.0).sum(), std::f64::consts::PI * 64.0, 2.0);
     assert!(pixels.iter().all(|pixel| pixel[3] == 0 || pixel[..3] == [0x10, 0x20, 0x30]));
+}
+
+#[test]
+fn a_dead_servers_keys_miss_the_cache() {
+    let steps = json!([{"update": {"name": "A", "down": true}}]);
+    let modulo = open(json!({"algorithm": "modulo", "keys": 1_000, "steps": steps})).report();
+    let cache = open(json!({"view": "cache", "keys": 1_000, "steps": steps}));
+    let hits = format!("{:.1}% with Modulo", 100.0 - modulo.servers[0].keys as f64 / 10.0);
+    assert!(Subject::new(&cache).unwrap().headline().detail.contains(&hits));
 }

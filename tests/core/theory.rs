@@ -82,7 +82,8 @@ fn the_charts_sweeps_land_on_their_theory_curves() {
             Algorithm::Rendezvous | Algorithm::Slots | Algorithm::Jump => {
                 assert_near(growth.moved, 1.0 - 6.0 / growth.servers as f64, 0.015)
             }
-            _ => {}
+            // A newcomer's share of a ring or of split ranges is uneven, and Maglev also shuffles a few cells.
+            _ => assert_near(growth.moved, 1.0 - 6.0 / growth.servers as f64, 0.2),
         }
     }
     for spread in results.spread {

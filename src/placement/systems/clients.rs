@@ -11,7 +11,7 @@ static MURMUR2: Hash = Hash::new("kafka", "Murmur2, top bit cleared", 31, |key| 
     u64::from(murmur2::murmur2(key, murmur2::KAFKA_SEED) & 0x7fff_ffff)
 });
 
-const PARTITIONER: System = System {
+const LIKE_KAFKA: System = System {
     name: "kafka",
     title: "Kafka",
     algorithm: Algorithm::Modulo,
@@ -24,7 +24,7 @@ const PARTITIONER: System = System {
     assumes: "Servers stand for partitions, in order.",
 };
 
-pub static KAFKA: System = PARTITIONER;
+pub static KAFKA: System = LIKE_KAFKA;
 
 pub static LIBRDKAFKA: System = System {
     name: "librdkafka",
@@ -33,7 +33,7 @@ pub static LIBRDKAFKA: System = System {
     basis: Basis::Checked("librdkafka 2.16.0"),
     rule: "By default a record's key is hashed with CRC-32, and the remainder by the number of partitions picks one.",
     assumes: "Servers stand for partitions, in order. librdkafka sends an empty key anywhere.",
-    ..PARTITIONER
+    ..LIKE_KAFKA
 };
 
 /// `name-key`, with one byte for each code point: its low eight bits.

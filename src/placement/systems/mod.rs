@@ -1,4 +1,5 @@
 //! Real systems. Each is a preset that picks small functions for one of the algorithms, never a copy of it.
+//! One that others are written against is also a constant, `LIKE_NAME`, since fields can't be taken out of a static.
 
 pub mod cassandra;
 mod clients;
@@ -20,7 +21,7 @@ pub enum Preset {
     /// Modulo over a cell for each unit of weight, hashing again if the server is down.
     Retrying,
     Scored(Scoring),
-    Cli(valkey_cli::Client),
+    Cli(valkey_cli::Cli),
 }
 
 impl Preset {
@@ -63,6 +64,12 @@ pub struct System {
     pub rule: &'static str,
     /// What an answer assumes, if anything.
     pub assumes: &'static str,
+}
+
+impl System {
+    pub fn has_whole_weights(&self) -> bool {
+        [&nginx::CONSISTENT, &nginx::PLAIN].contains(&self)
+    }
 }
 
 impl PartialEq for System {

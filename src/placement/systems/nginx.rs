@@ -24,20 +24,20 @@ static CHAINED: Style = Style {
 static FIFTEEN_BITS: Hash =
     Hash::new("nginx", "CRC-32 bits 16-30", 15, |key| u64::from(crc32(key) >> 16 & 0x7fff)).unmixed();
 
-const NGINX: System = System {
+const LIKE_CONSISTENT: System = System {
     name: "nginx",
     title: "nginx (consistent)",
     algorithm: Algorithm::Ring,
     hash: &CRC32,
     preset: Preset::Ring(&CHAINED),
-    takes: &["weight", "wholeWeights"],
+    takes: &["weight"],
     basis: Basis::Checked("nginx 1.22.1"),
     effect: Effect::Reroutes,
     rule: "Each backend gets 160 CRC-32 points for each unit of weight, and a request goes to the next point clockwise.",
     assumes: "Names must be spelled as in the configuration. nginx sends an empty key, or one that meets 20 dead backends, round-robin.",
 };
 
-pub static CONSISTENT: System = NGINX;
+pub static CONSISTENT: System = LIKE_CONSISTENT;
 
 pub static PLAIN: System = System {
     name: "nginx-plain",
@@ -47,7 +47,7 @@ pub static PLAIN: System = System {
     preset: Preset::Retrying,
     rule: "Fifteen bits of the key's CRC-32, modulo the total weight, pick a backend from the list.",
     assumes: "nginx sends an empty key, or one that meets 20 dead backends, round-robin.",
-    ..NGINX
+    ..LIKE_CONSISTENT
 };
 
 pub fn plain(servers: &[Server]) -> Modulo {

@@ -17,12 +17,12 @@ pub static CRC32_RING: System = System {
     preset: Preset::Ring(&NAME_FIRST),
     basis: Basis::Checked("the widely copied Go ring"),
     rule: "Point i of a server is the CRC-32 of name#i, and a key goes to the next point clockwise.",
-    ..GO_RING
+    ..LIKE_GROUPCACHE
 };
 
-pub static GROUPCACHE: System = GO_RING;
+pub static GROUPCACHE: System = LIKE_GROUPCACHE;
 
-const GO_RING: System = System {
+const LIKE_GROUPCACHE: System = System {
     name: "groupcache",
     title: "groupcache",
     algorithm: Algorithm::Ring,

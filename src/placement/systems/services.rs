@@ -1,17 +1,17 @@
 //! Systems that keep a map of slots or ranges, and change it when told to.
 
-use super::valkey_cli::Client;
+use super::valkey_cli::Cli;
 use super::{Basis, Effect, Preset, System};
 use crate::placement::Algorithm;
 use crate::placement::hash::{Hash, MD5, XXH3};
 use crate::placement::slots::SLOT_HASH;
 
-const CLUSTER: System = System {
+const LIKE_VALKEY: System = System {
     name: "valkey",
     title: "Valkey",
     algorithm: Algorithm::Slots,
     hash: &SLOT_HASH,
-    preset: Preset::Cli(Client::Valkey),
+    preset: Preset::Cli(Cli::Valkey),
     takes: &["weight", "replicas", "slots", "rebalance"],
     basis: Basis::Checked("Valkey 9.1.0"),
     effect: Effect::Migrates,
@@ -19,14 +19,14 @@ const CLUSTER: System = System {
     assumes: "A rebalance assumes that the client lists the nodes in this order, which breaks its ties.",
 };
 
-pub static VALKEY: System = CLUSTER;
+pub static VALKEY: System = LIKE_VALKEY;
 
 pub static REDIS: System = System {
     name: "redis",
     title: "Redis",
-    preset: Preset::Cli(Client::Redis),
+    preset: Preset::Cli(Cli::Redis),
     basis: Basis::Checked("Redis 8.8.0"),
-    ..CLUSTER
+    ..LIKE_VALKEY
 };
 
 pub static ELASTICACHE: System = System {
@@ -36,10 +36,10 @@ pub static ELASTICACHE: System = System {
     takes: &["replicas", "slots", "rebalance"],
     basis: Basis::Model,
     assumes: "Keys' slots are exact, but AWS doesn't say which slots it moves: this moves the fewest.",
-    ..CLUSTER
+    ..LIKE_VALKEY
 };
 
-const STREAM: System = System {
+const LIKE_KINESIS: System = System {
     name: "kinesis",
     title: "Kinesis",
     algorithm: Algorithm::Ranges,
@@ -52,7 +52,7 @@ const STREAM: System = System {
     assumes: "Assumes UTF-8 keys and a big-endian MD5.",
 };
 
-pub static KINESIS: System = STREAM;
+pub static KINESIS: System = LIKE_KINESIS;
 
 const fn stand_in(hash: &'static Hash) -> Hash {
     Hash { title: "Stand-in hash", ..*hash }
@@ -67,7 +67,7 @@ pub static DYNAMODB: System = System {
     effect: Effect::Migrates,
     rule: "Each partition holds one unbroken range of hashed partition keys, and splits when it grows large or hot.",
     assumes: "Its hash and its trigger to split aren't public: XXH3 stands in, and a split is a step. No burst credit.",
-    ..STREAM
+    ..LIKE_KINESIS
 };
 
 pub static MONGODB: System = System {
@@ -79,5 +79,5 @@ pub static MONGODB: System = System {
     effect: Effect::Migrates,
     rule: "Shard key values, or their hashes, are cut into chunks, and a balancer moves chunks until the shards hold like amounts.",
     assumes: "MD5 stands in for its hash, and the choice of range to move is this model's.",
-    ..STREAM
+    ..LIKE_KINESIS
 };

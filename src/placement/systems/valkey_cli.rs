@@ -4,22 +4,26 @@ use crate::order;
 use crate::placement::slots::{SLOTS, SlotTable};
 use crate::placement::{NOBODY, Server};
 
+/// The percentage of imbalance that a rebalance tolerates by default.
+pub const THRESHOLD: f64 = 2.0;
+
+/// Whose command-line client it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Client {
+pub enum Cli {
     Valkey,
     Redis,
 }
 
-impl Client {
+impl Cli {
     pub fn program(self) -> &'static str {
-        if self == Client::Valkey { "valkey-cli" } else { "redis-cli" }
+        if self == Cli::Valkey { "valkey-cli" } else { "redis-cli" }
     }
 
     /// How many slots really move, when `count` are announced from a donor that began with `held`.
     fn transfer(self, count: usize, held: u16) -> usize {
         match self {
-            Client::Redis => count,
-            Client::Valkey => (count as f32 / f32::from(held) * f32::from(held)).ceil() as usize,
+            Cli::Redis => count,
+            Cli::Valkey => (count as f32 / f32::from(held) * f32::from(held)).ceil() as usize,
         }
     }
 }
@@ -39,7 +43,7 @@ pub fn create(servers: &[Server]) -> SlotTable {
 /// Every slot must have an owner among `servers`, whose order is the client's node order. Returns nothing if the client
 /// would move nothing.
 pub fn rebalance(
-    client: Client,
+    client: Cli,
     table: &SlotTable,
     servers: &[Server],
     use_empty: bool,

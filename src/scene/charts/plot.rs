@@ -156,7 +156,7 @@ impl Chart {
                     theme.server(seat),
                 );
                 if middle.y >= labelled_to {
-                    let width = if seat == OTHERS { 0.0 } else { frame.badge_width(seat) };
+                    let width = if seat == OTHERS { 0.0 } else { frame.cast.badge_width(seat) };
                     let font = if side == 0 { Font::new(theme.muted()).right() } else { Font::new(theme.muted()) };
                     let count = crate::words::grouped(keys.into()) + if seat == OTHERS { " rest" } else { "" };
                     scene.text(middle.plus(outwards * (width + 14.0), 0.0), &count, font);

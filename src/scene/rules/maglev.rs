@@ -80,7 +80,7 @@ fn draw(scene: &mut Scene, frame: &Frame, mut area: Rect) {
     };
     wishes(scene, frame, &mut area, new);
     let footer = area.cut_bottom(20.0);
-    let least = frame.cast.roles.iter().take(400).map(|role| frame.badge_width(role.seat)).fold(24.0, f32::max);
+    let least = frame.cast.widest_badge().max(24.0);
     let side = ((area.width * area.height / size as f32).sqrt() * 0.85).within(least, 56.0f32.max(least));
     let (columns, rows) = (((area.width / side) as usize).max(1), ((area.height / side) as usize).max(1));
     // A large table shows the page that holds the traced key, or else the first extra move.
@@ -147,7 +147,7 @@ fn wishes(scene: &mut Scene, frame: &Frame, area: &mut Rect, rule: &Maglev) {
     area.cut_top(6.0);
     for (index, claimant) in rule.claimants.iter().take(rows * columns).enumerate() {
         let mut line = block.cell((index / rows, columns), (index % rows, rows));
-        frame.badge(scene, line.cut_left(frame.badge_width(claimant.seat)).centre(), claimant.seat, 1.0);
+        frame.badge(scene, line.cut_left(frame.cast.badge_width(claimant.seat)).centre(), claimant.seat, 1.0);
         let wish = |turn: usize| ((claimant.offset + turn * claimant.skip) % rule.cells().len()).to_string();
         let wishes: Vec<String> = (0..rule.cells().len().min(12)).map(wish).collect();
         scene.label(line.inset(6.0, 0.0), &format!("wants {}, …", wishes.join(", ")), Font::new(frame.theme.muted()));

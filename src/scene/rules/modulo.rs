@@ -53,7 +53,7 @@ fn table(frame: &Frame, window: &Window) -> KeyTable {
     let (before, after) = (&*frame.simulation.before, &*frame.simulation.after);
     let earlier = frame.simulation.change().and(rule_of(before));
     let rules: Vec<&Modulo> = earlier.into_iter().chain(rule_of(after)).collect();
-    let column = |title: String, widths| Column { title, seat: None, widths, joins: true };
+    let column = |title: String, widths| Column { title, seat: None, widths };
     let hash_width = if window.width > 300.0 { 2.2 } else { 1.3 };
     let mut columns = vec![column(after.rule.hash().title.into(), [hash_width; 2])];
     for (index, rule) in rules.iter().enumerate() {

@@ -94,7 +94,6 @@ fn table(frame: &Frame, window: &Window) -> KeyTable {
         title: role.name.to_string(),
         seat: Some(role.seat),
         widths: [f32::from(!role.joined), 1.0],
-        joins: true,
     }))
     .collect();
     let is_tight = window.width < 48.0 * columns.len() as f32;

@@ -94,7 +94,7 @@ fn draw(scene: &mut Scene, frame: &Frame, area: Rect) {
     let window = RingWindow::new(frame.zoom, new.hash().bits);
     let half = area.width.min(area.height) / 2.0;
     // Labels stand side by side on a circle, so its length sets how many there can be.
-    let widest = frame.cast.roles.iter().take(400).map(|role| frame.badge_width(role.seat)).fold(19.0, f32::max);
+    let widest = frame.cast.widest_badge();
     let room = ((half - widest / 2.0) * (window.turn(1.0) - window.turn(0.0)) * TAU / (widest + 0.5) * 0.95) as usize;
     let crowded = |ring| f32::from(window.points(ring).nth(room).is_some());
     let fanned = lerp(crowded(old), crowded(new), phase(frame.time, 0.0, 0.5));
@@ -223,7 +223,7 @@ impl Dial<'_> {
         let along = |index: usize| self.window.along(points[index].0.position);
         let order = crate::order::sorted(points.len(), &|a, b| along(a).total_cmp(&along(b)));
         let true_turns: Vec<f32> = order.iter().map(|&index| self.window.turn(along(index as usize))).collect();
-        let widest = points.iter().map(|point| frame.badge_width(point.0.seat)).fold(0.0, f32::max);
+        let widest = points.iter().map(|point| frame.cast.badge_width(point.0.seat)).fold(0.0, f32::max);
         let turns = spread(&true_turns, ((widest + 1.0) / (TAU * reach)).min(1.0 / points.len() as f32));
         let mut stems = Batches::default();
         for ((&index, &turn), &true_turn) in order.iter().zip(&turns).zip(&true_turns) {

@@ -7,8 +7,9 @@ use crate::placement::{NOBODY, Rule, Seat};
 use crate::scene::Within;
 use crate::scene::data::Table;
 use crate::scene::motion::{handover, phase};
+use crate::scene::slot_grid::SlotGrid;
 use crate::scene::trace::Stage;
-use crate::scene::{Font, Frame, Hover, Pick, Point, Rect, Scene, Shape, Stroke};
+use crate::scene::{Font, Frame, Hover, Pick, Point, Rect, Scene, Stroke};
 use crate::simulation::placed::Placed;
 use crate::words::{clipped, counted, grouped};
 
@@ -35,7 +36,6 @@ pub static EXPLAINER: Explainer = Explainer {
     data,
 };
 
-const SIDE: usize = 128;
 const LABEL_HEIGHT: f32 = 21.0;
 
 fn table_of(placed: &Placed) -> Option<&SlotTable> {
@@ -73,25 +73,22 @@ fn draw(scene: &mut Scene, frame: &Frame, mut area: Rect) {
     let old = table_of(&frame.simulation.before).unwrap_or(new);
     let axis = area.cut_left(if area.width > 380.0 { 44.0 } else { 0.0 });
     let labels = area.cut_right((area.width * 0.28).within(124.0, 170.0));
-    let grid = area.inset(0.0, 6.0);
-    let font = Font::new(frame.theme.muted()).mono().right();
-    for quarter in (0..4u8).filter(|_| axis.width > 0.0) {
-        let y = grid.at(0.0, f32::from(quarter) / 4.0).y + 3.0;
-        scene.text(Point::new(axis.right() - 6.0, y), &(usize::from(quarter) * SLOTS / 4).to_string(), font);
+    let grid = SlotGrid(area.inset(0.0, 6.0));
+    if axis.width > 0.0 {
+        grid.axis(scene, frame);
     }
     cells(scene, frame, grid, old.owners(), new.owners());
-    ranges(scene, frame, (grid, labels), if frame.time > 0.4 { new } else { old }, old);
-    let cell = |slot: usize| grid.cell((slot % SIDE, SIDE), (slot / SIDE, SIDE));
+    ranges(scene, frame, (grid.0, labels), if frame.time > 0.4 { new } else { old }, old);
     if let Some(key) = frame.trace {
-        frame.mark(scene, cell(slots::slot(key.as_bytes()).into()).centre(), 6.0);
+        frame.mark(scene, grid.cell(slots::slot(key.as_bytes()).into()).centre(), 6.0);
     }
-    if let Some(slot) = frame.pointer.and_then(|pointer| grid.cell_at(pointer, SIDE)) {
-        scene.outline(cell(slot).inset(-1.5, -1.5), 1.0, Stroke::solid(frame.theme.ink, 1.5));
+    if let Some(slot) = frame.pointer.and_then(|pointer| grid.slot_at(pointer)) {
+        scene.outline(grid.cell(slot).inset(-1.5, -1.5), 1.0, Stroke::solid(frame.theme.ink, 1.5));
         scene.hover = Some(hover(frame, slot, [old.owners()[slot], new.owners()[slot]]));
     }
 }
 
-fn cells(scene: &mut Scene, frame: &Frame, rect: Rect, old: &[Seat], new: &[Seat]) {
+fn cells(scene: &mut Scene, frame: &Frame, grid: SlotGrid, old: &[Seat], new: &[Seat]) {
     let (tones, theme) = (frame.tones(), frame.theme);
     let changed = old.iter().zip(new).filter(|(old, new)| old != new).count() as f32;
     // Slots change hands in order, and those just handed over still glow.
@@ -108,7 +105,7 @@ fn cells(scene: &mut Scene, frame: &Frame, rect: Rect, old: &[Seat], new: &[Seat
             _ => tones.lit[new],
         }
     };
-    scene.shapes.push(Shape::Cells { rect, columns: SIDE, colors: old.iter().zip(new).map(color).collect() });
+    grid.fill(scene, old.iter().zip(new).map(color).collect());
 }
 
 /// Writes each run beside its rows if all fit. Otherwise each server gets a line or, with too many, one server gets them all.
@@ -149,7 +146,7 @@ fn ranges(scene: &mut Scene, frame: &Frame, (grid, mut area): (Rect, Rect), tabl
                 Stroke::solid(frame.theme.server(*seat), 1.0),
             );
         }
-        frame.badge(scene, row.cut_left(frame.badge_width(*seat)).centre(), *seat, 1.0);
+        frame.badge(scene, row.cut_left(frame.cast.badge_width(*seat)).centre(), *seat, 1.0);
         row.cut_left(3.0);
         scene.label(
             row,

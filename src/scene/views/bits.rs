@@ -27,7 +27,12 @@ fn neighbours(key: &str) -> impl Iterator<Item = String> {
     alphabet[from..].chars().take(5).map(move |letter| format!("{}{letter}", letters.as_str()))
 }
 
-pub fn data(hash: &Hash, key: &str) -> Table {
+fn subject<'a>(frame: &Frame<'a>) -> (&'static Hash, &'a str) {
+    (frame.simulation.after.rule.hash(), frame.trace.unwrap_or("user:0"))
+}
+
+pub fn data(frame: &Frame) -> Table {
+    let (hash, key) = subject(frame);
     let keys: Vec<String> = [key.into()].into_iter().chain(neighbours(key)).collect();
     Table::page("Bits", &["Key", "Hash", "Bits that differ"], (0, keys.len()), &|index| {
         let value = hash.of(keys[index].as_bytes());
@@ -37,7 +42,7 @@ pub fn data(hash: &Hash, key: &str) -> Table {
 
 /// The bits of the key that was on show before are seen flipping into this one's.
 pub fn draw(scene: &mut Scene, frame: &Frame, mut area: Rect) {
-    let (theme, hash, key) = (frame.theme, frame.simulation.after.rule.hash(), frame.trace.unwrap_or("user:0"));
+    let (theme, (hash, key)) = (frame.theme, subject(frame));
     let (value, bits) = (hash.of(key.as_bytes()), hash.bits as usize);
     let flipping = frame.former_trace.map_or(0, |former| hash.of(former.as_bytes()) ^ value);
     let is_set = |value: u64, bit: usize| value >> (bits - 1 - bit) & 1 == 1;

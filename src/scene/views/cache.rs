@@ -1,32 +1,52 @@
 //! A cache through its last change: a moved key misses, and the database has to answer for it.
 
-use super::compare::{Panel, moved};
+use super::compare::Panel;
+use crate::placement::Seat;
 use crate::scene::Within;
 use crate::scene::bin_grid::Packing;
 use crate::scene::charts::{Axis, Chart, Mark, Series, Unit};
-use crate::scene::headline::{Headline, event};
+use crate::scene::headline::Headline;
 use crate::scene::motion::{Flight, scatter};
+use crate::scene::step_words::event;
 use crate::scene::{Font, Frame, Point, Rect, Scene, Shape};
+use crate::simulation::Simulation;
 use crate::words::{listed, percent};
 
 /// The most requests that are drawn in a panel.
 const REQUESTS: usize = 400;
 
+fn is_live(simulation: &Simulation, seat: Seat) -> bool {
+    simulation.after.server(seat).is_some_and(|server| !server.down)
+}
+
+/// The shares of requests that miss: until the cache refills, and for as long as their keys have no live server.
+fn misses(simulation: &Simulation) -> (f64, f64) {
+    let (report, arrived) = (simulation.change_report(), &simulation.movement().arrived);
+    let live = simulation.after.members.iter().filter(|server| !server.down);
+    (report.share(live.map(|server| arrived[server.seat] as usize).sum()), report.share(report.unavailable))
+}
+
+fn missed(simulation: &Simulation) -> f64 {
+    let (passing, lasting) = misses(simulation);
+    passing + lasting
+}
+
 pub fn headline(panels: &[Panel]) -> Headline {
-    let Some((_, step)) = panels.first().and_then(|panel| panel.simulation.change()) else {
+    let worst = panels.iter().map(|panel| missed(&panel.simulation)).fold(0.0, f64::max);
+    let step = panels.first().and_then(|panel| panel.simulation.change()).map(|(_, step)| event(step) + ". ");
+    if step.is_none() && worst == 0.0 {
         return Headline {
             title: "Every request is a cache hit".into(),
             detail: "Each key is cached on its server, and the database is idle.".into(),
         };
-    };
+    }
     let rates: Vec<String> =
-        panels.iter().map(|it| format!("{} with {}", percent(1.0 - moved(&it.simulation)), it.title)).collect();
-    let worst = panels.iter().map(|panel| moved(&panel.simulation)).fold(0.0, f64::max);
+        panels.iter().map(|it| format!("{} with {}", percent(1.0 - missed(&it.simulation)), it.title)).collect();
     Headline {
         title: format!("{} of requests miss, at worst", percent(worst)),
         detail: format!(
-            "{}. The hit rate falls to {}.",
-            event(step),
+            "{}The hit rate falls to {}.",
+            step.unwrap_or_default(),
             listed(&rates.iter().map(String::as_str).collect::<Vec<_>>(), "and", 4)
         ),
     }
@@ -35,9 +55,9 @@ pub fn headline(panels: &[Panel]) -> Headline {
 /// With requests spread evenly, a moved key is still uncached after r requests a key with chance e^-r.
 pub fn chart(panels: &[Panel]) -> Chart {
     let series = panels.iter().zip([2, 0, 4, 1]).map(|(panel, color)| {
-        let after = (0..=16)
-            .map(|step| f64::from(step) / 4.0)
-            .map(|time| (time, 1.0 - moved(&panel.simulation) * libm::exp(-time)));
+        let (passing, lasting) = misses(&panel.simulation);
+        let after =
+            (0..=16).map(|step| f64::from(step) / 4.0).map(|time| (time, 1.0 - lasting - passing * libm::exp(-time)));
         Series::new(
             &panel.title,
             Mark::Line,
@@ -60,19 +80,11 @@ pub fn chart(panels: &[Panel]) -> Chart {
 pub fn draw(scene: &mut Scene, main: &Frame, mut area: Rect, panel: &Panel) {
     let (frame, theme) = (panel.frame(main), main.theme);
     let (before, after) = (&panel.simulation.before.tally.owners, &panel.simulation.after.tally.owners);
-    let title = area.cut_top(24.0);
+    let (title, missed) = (area.cut_top(24.0), missed(&panel.simulation));
     scene.label(title, &panel.title, Font::new(theme.ink).bold().sized(14.0));
-    scene.label(
-        title,
-        &format!("{} hits", percent(1.0 - moved(&panel.simulation))),
-        Font::new(theme.ink).right().sized(14.0),
-    );
+    scene.label(title, &format!("{} hits", percent(1.0 - missed)), Font::new(theme.ink).right().sized(14.0));
     let (caches, mut database) = (area.cut_top(area.height * 0.48), area.inset(0.0, 5.0));
-    scene.rect(
-        database,
-        8.0,
-        theme.danger().mix(theme.surface(), 1.0 - 0.2 * moved(&panel.simulation) as f32 * frame.time),
-    );
+    scene.rect(database, 8.0, theme.danger().mix(theme.surface(), 1.0 - 0.2 * missed as f32 * frame.time));
     scene.label(database.cut_bottom(22.0).inset(8.0, 0.0), "Database: one dot for each miss", Font::new(theme.muted()));
 
     let servers = &panel.simulation.after.members;
@@ -91,7 +103,7 @@ pub fn draw(scene: &mut Scene, main: &Frame, mut area: Rect, panel: &Panel) {
         let (from, color) = (shelf.at(scatter(key), scatter(key + after.len())), theme.server(after[key]));
         let (start, end) = Flight::schedule(rank, count);
         let mut flight = Flight { from, to: from, bow: 0.0, start, end, colors: [theme.dim(color); 2] };
-        if before[key] != after[key] {
+        if before[key] != after[key] || !is_live(&panel.simulation, after[key]) {
             let spot = pile.dot(Point::default(), misses);
             (flight.to, flight.colors, misses) =
                 (pit.at(0.0, 1.0).plus(spot.y, -spot.x), [color, theme.danger()], misses + 1);

@@ -1,9 +1,10 @@
 //! Two clients that never talk. The second has missed the last change to the list of servers.
 
 use super::compare::moved;
-use crate::scene::headline::{Headline, event};
+use crate::scene::headline::Headline;
 use crate::scene::key_table::row_time;
 use crate::scene::motion::phase;
+use crate::scene::step_words::event;
 use crate::scene::{Font, Frame, Rect, Scene, Stroke};
 use crate::simulation::Simulation;
 use crate::words::{counted, percent};
@@ -39,7 +40,7 @@ pub fn draw(scene: &mut Scene, frame: &Frame, area: Rect) {
         let mut list = card.inset(10.0, 4.0);
         scene.label(list.cut_top(22.0), titles[side], Font::new(theme.ink).bold().sized(13.0));
         for server in &placed.members {
-            let width = frame.badge_width(server.seat) + 4.0;
+            let width = frame.cast.badge_width(server.seat) + 4.0;
             if list.width < width + 14.0 {
                 scene.label(list, "…", Font::new(theme.muted()));
                 break;

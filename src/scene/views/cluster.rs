@@ -8,7 +8,7 @@ use crate::placement::slots::{SLOTS, slot};
 use crate::placement::{BySeat, NOBODY, Seat};
 use crate::scene::cast::Cast;
 use crate::scene::data::Table;
-use crate::scene::headline::Headline;
+use crate::scene::headline::{Headline, is_routine};
 use crate::scene::motion::{handover, phase, scatter};
 use crate::scene::shape::{Batches, Dot};
 use crate::scene::{Color, Font, Frame, Hover, Path, Pick, Point, Rect, Scene, Stroke, gauges};
@@ -57,10 +57,8 @@ fn role(shard: Shard, node: u8) -> &'static str {
 /// Most steps here move no keys, and then the headline is what they do instead.
 pub fn headline(simulation: &Simulation, cast: &Cast) -> Headline {
     let (usual, placed, report) = (Headline::new(simulation, cast.star), &simulation.after, simulation.change_report());
-    let is_usual =
-        usual.title.ends_with("moved") || usual.title.ends_with("migrate") || usual.title.ends_with("unavailable");
     let title = match placed.demand.rate() {
-        _ if !is_usual => usual.title,
+        _ if !is_routine(simulation, &report) => usual.title,
         _ if placed.state.outage().is_some() => "100.0% of requests are refused".into(),
         _ if report.moved > 0 || report.unavailable > 0 => usual.title,
         rate if rate > 0.0 => format!("{} of requests are throttled", percent(report.throttled / rate)),
@@ -202,7 +200,7 @@ impl Inside<'_> {
         let mut inside = card.inset(6.0, 3.0);
         if self.is_roomy() {
             let mut title = inside.cut_top(23.0);
-            frame.badge(scene, title.cut_left(frame.badge_width(seat)).centre(), seat, 1.0);
+            frame.badge(scene, title.cut_left(frame.cast.badge_width(seat)).centre(), seat, 1.0);
             title.cut_left(6.0);
             let (font, count) = (
                 Font::new(if shard.is_lost() { theme.danger() } else { theme.ink }).right(),
@@ -215,7 +213,7 @@ impl Inside<'_> {
             };
             scene.label(title, font.choose(&[&wordings[0], &wordings[1]], title.width), font);
             let is_snapshot = frame.simulation.change().is_some_and(|(_, step)| {
-                matches!(step.action, Action::Cluster(crate::simulation::cluster_steps::Order::Snapshot))
+                matches!(step.action, Action::Cluster(crate::simulation::cluster_steps::ClusterAction::Snapshot))
             });
             let (size, room) = (bytes(load.bytes), gauges::room(placed));
             let words = match room {

@@ -5,7 +5,8 @@ use crate::pace::Pace;
 use crate::placement::{Algorithm, Cost};
 use crate::scene::cast::Cast;
 use crate::scene::data::Table;
-use crate::scene::headline::{Headline, event};
+use crate::scene::headline::Headline;
+use crate::scene::step_words::event;
 use crate::scene::{Frame, Rect, Scene, bins, notices, rules};
 use crate::simulation::Simulation;
 use crate::simulation::fields::Fields;
@@ -63,7 +64,7 @@ fn title(simulation: &Simulation) -> String {
     let (settings, given) = (&simulation.after.state.settings, simulation.panel());
     let details = [
         Some(settings.title().into()),
-        settings.uses("vnodes").then(|| counted(settings.vnodes.into(), "point")),
+        settings.uses("vnodes").then(|| counted(settings.vnodes.into(), "virtual node")),
         given.table_size.filter(|_| settings.uses("tableSize")).map(|size| counted(size.into(), "cell")),
         given.hash.filter(|_| settings.uses("hash")).map(|_| settings.hash().title.into()),
     ];
@@ -78,8 +79,7 @@ fn result(simulation: &Simulation) -> String {
     let report = simulation.change_report();
     let parts = [
         simulation.change().map(|_| format!("{} moved", percent(moved(simulation)))),
-        (report.unavailable > 0)
-            .then(|| format!("{} unavailable", percent(report.unavailable as f64 / report.keys as f64))),
+        (report.unavailable > 0).then(|| format!("{} unavailable", percent(report.share(report.unavailable)))),
         report.imbalance.map(|ratio| format!("fullest {}", times(ratio))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
@@ -98,8 +98,12 @@ pub fn headline(panels: &[Panel]) -> Headline {
     let shares = || panels.iter().map(|panel| moved(&panel.simulation));
     let (least, most) = (percent(shares().fold(1.0, f64::min)), percent(shares().fold(0.0, f64::max)));
     let range = if least == most { least } else { format!("{least} to {most}") };
-    let needed =
-        report.ideal.map_or(String::new(), |ideal| format!(" An even split needs {} to move.", percent(ideal)));
+    // A server that is down keeps its share under some rules, and then the panels have no one ideal.
+    let agreed = |ideal: &f64| panels.iter().all(|panel| panel.simulation.change_report().ideal == Some(*ideal));
+    let needed = report
+        .ideal
+        .filter(agreed)
+        .map_or(String::new(), |ideal| format!(" An even split needs {} to move.", percent(ideal)));
     Headline { title: format!("{range} of keys moved"), detail: format!("{}.{needed}", event(step)) }
 }
 
@@ -147,7 +151,7 @@ pub fn scoreboard(study: &Study) -> Table {
         match study.scores.get(index).map(|score| &score.1) {
             Some(Ok(simulation)) => {
                 let (report, cost) = (simulation.change_report(), simulation.after.rule.cost());
-                let share = |keys: usize| percent(keys as f64 / report.keys.max(1) as f64);
+                let share = |keys: usize| percent(report.share(keys));
                 row[0] = title(simulation);
                 row.extend([report.moved, simulation.movement().needless, report.unavailable].map(share));
                 row.extend([

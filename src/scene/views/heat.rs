@@ -2,10 +2,9 @@
 
 use crate::placement::slots::SLOTS;
 use crate::scene::data::{Table, owner_name};
-use crate::scene::{Font, Frame, Hover, Pick, Point, Rect, Scene, Shape, gauges};
-use crate::simulation::survey::Heat;
-
-const SIDE: usize = 128;
+use crate::scene::slot_grid::{SIDE, SlotGrid};
+use crate::scene::{Font, Frame, Hover, Pick, Rect, Scene, Shape, gauges};
+use crate::simulation::heat::Heat;
 
 /// The slots that have anything, heaviest first.
 pub fn heaviest(heat: &Heat) -> Vec<u32> {
@@ -41,13 +40,9 @@ pub fn draw(scene: &mut Scene, frame: &Frame, mut area: Rect, heat: &Heat) {
         }
     };
     let mut legend = area.cut_bottom(24.0);
-    let (axis, owners) = (area.cut_left(44.0), area.cut_right(16.0));
-    let grid = area.inset(0.0, 6.0);
-    scene.shapes.push(Shape::Cells {
-        rect: grid,
-        columns: SIDE,
-        colors: heat.slots.iter().map(|&amount| color(amount)).collect(),
-    });
+    area.cut_left(44.0);
+    let (owners, grid) = (area.cut_right(16.0), SlotGrid(area.inset(0.0, 6.0)));
+    grid.fill(scene, heat.slots.iter().map(|&amount| color(amount)).collect());
     let rows = (0..SIDE).map(|row| theme.server(cluster.table.owners()[row * SIDE + SIDE / 2]));
     scene.shapes.push(Shape::Cells { rect: owners.inset(4.0, 6.0), columns: 1, colors: rows.collect() });
     legend.cut_left(44.0);
@@ -62,18 +57,10 @@ pub fn draw(scene: &mut Scene, frame: &Frame, mut area: Rect, heat: &Heat) {
         &format!("{} in a slot; owners at the right", gauges::text(most, frame.quantity)),
         font,
     );
-    for quarter in 0..4u8 {
-        scene.text(
-            Point::new(axis.right() - 6.0, grid.at(0.0, f32::from(quarter) / 4.0).y + 3.0),
-            &(usize::from(quarter) * SLOTS / 4).to_string(),
-            font.mono().right(),
-        );
-    }
+    grid.axis(scene, frame);
     let marked = heat.slots.iter().position(|&amount| amount == most && most > 0.0);
-    marked
-        .into_iter()
-        .for_each(|slot| frame.mark(scene, grid.cell((slot % SIDE, SIDE), (slot / SIDE, SIDE)).centre(), 6.0));
-    if let Some(slot) = frame.pointer.and_then(|pointer| grid.cell_at(pointer, SIDE)) {
+    marked.into_iter().for_each(|slot| frame.mark(scene, grid.cell(slot).centre(), 6.0));
+    if let Some(slot) = frame.pointer.and_then(|pointer| grid.slot_at(pointer)) {
         let lines = vec![
             format!("Slot {slot}"),
             format!("on {}", frame.cast.name(cluster.table.owners()[slot])),

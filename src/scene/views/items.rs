@@ -98,7 +98,7 @@ pub fn draw(scene: &mut Scene, frame: &Frame, area: Rect) {
         scene.rect(card, 8.0, theme.surface());
         let mut inside = card.inset(8.0, line * 0.2);
         let mut title = inside.cut_top(line * 1.1);
-        frame.badge(scene, title.cut_left(frame.badge_width(seat)).centre(), seat, 1.0);
+        frame.badge(scene, title.cut_left(frame.cast.badge_width(seat)).centre(), seat, 1.0);
         scene.label(
             title.inset(6.0, 0.0),
             &format!("{}: {}", group.table, group.key),

@@ -21,7 +21,10 @@ use crate::models::network_split::Outcome;
 use crate::pace::Pace;
 use crate::simulation::Simulation;
 use crate::simulation::look::View;
-use crate::simulation::survey::{self, Heat, Moment};
+use crate::simulation::{
+    heat::Heat,
+    history::{self, Moment},
+};
 
 /// Whatever the view on show needs worked out, beyond the simulation itself.
 #[derive(Clone, Default)]
@@ -42,10 +45,10 @@ impl Workings {
             View::Compare | View::Cache => workings.panels = compare::open(simulation, &earlier.panels, pace).await?,
             View::Traffic => {
                 workings.hot_keys = simulation.after.hot_keys(traffic::MOST_HOT_KEYS, pace).await;
-                workings.history = survey::history(simulation, &earlier.history, pace).await;
+                workings.history = history::moments(simulation, &earlier.history, pace).await;
             }
             View::Heat => workings.heat = Heat::new(&simulation.after, look.quantity(), pace).await,
-            View::ShardKeys => _ = simulation.run_lab(pace).await.as_ref().map_err(Clone::clone)?,
+            View::ShardKeys => _ = simulation.rank_shard_keys(pace).await.as_ref().map_err(Clone::clone)?,
             View::NetworkSplit => workings.split = simulation.after.network_split(),
             _ => {}
         }
@@ -100,7 +103,7 @@ impl Workings {
             .iter()
             .map(|panel| Table { title: panel.title.clone(), ..super::data::servers(&panel.simulation, first) });
         let own = match self.view {
-            View::Bits => Some(bits::data(simulation.after.rule.hash(), frame.trace.unwrap_or(""))),
+            View::Bits => Some(bits::data(frame)),
             View::Cluster => cluster::data(simulation, first),
             View::Heat => Some(heat::data(frame, &self.heat, first)),
             View::ShardKeys => Some(shard_keys::data(simulation, first)),

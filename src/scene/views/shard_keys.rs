@@ -18,7 +18,7 @@ pub fn name(trial: &Trial) -> String {
 }
 
 pub fn headline(simulation: &Simulation) -> Headline {
-    let Some(trial) = simulation.lab().and_then(|lab| lab.trial()) else {
+    let Some(trial) = simulation.ranking().and_then(|lab| lab.trial()) else {
         return Headline {
             title: "Nothing to shard".into(),
             detail: "The lab needs at least one row and one server.".into(),
@@ -43,7 +43,7 @@ pub fn headline(simulation: &Simulation) -> Headline {
 }
 
 pub fn ranking(simulation: &Simulation) -> Table {
-    let trials = simulation.lab().map_or(&[][..], |lab| &lab.trials);
+    let trials = simulation.ranking().map_or(&[][..], |lab| &lab.trials);
     let header = ["Shard key", "Values", "Top value", "New writes on one", "Fullest", "Point query", "Range query"];
     Table::page("Best first: even load, then few shards a query", &header, (0, trials.len()), &|index| {
         let it = &trials[index];
@@ -60,7 +60,7 @@ pub fn ranking(simulation: &Simulation) -> Table {
 }
 
 pub fn data(simulation: &Simulation, first: usize) -> Table {
-    let (members, trial) = (&simulation.after.members, simulation.lab().and_then(|lab| lab.trial()));
+    let (members, trial) = (&simulation.after.members, simulation.ranking().and_then(|lab| lab.trial()));
     Table::page(
         "Rows by shard",
         &["Shard", "Earlier rows", "New writes"],
@@ -73,7 +73,7 @@ pub fn data(simulation: &Simulation, first: usize) -> Table {
 }
 
 pub fn draw(scene: &mut Scene, frame: &Frame, area: Rect) {
-    let (theme, Some(trial)) = (frame.theme, frame.simulation.lab().and_then(|lab| lab.trial())) else { return };
+    let (theme, Some(trial)) = (frame.theme, frame.simulation.ranking().and_then(|lab| lab.trial())) else { return };
     let total: u32 = trial.old.iter().chain(&trial.new).sum();
     let (grid, scale) = (BinGrid::new(area, frame.cast, Some(total as usize), false), total.div_ceil(DOTS).max(1));
     let dots = |rows: u32| ((rows + scale / 2) / scale) as usize;

@@ -5,13 +5,14 @@ use crate::placement::systems::services::{DYNAMODB, KINESIS};
 use crate::scene::bin_grid::BinGrid;
 use crate::scene::charts::{Axis, Chart, Mark, Series, Unit};
 use crate::scene::data::Table;
-use crate::scene::headline::{Headline, event, label};
+use crate::scene::headline::Headline;
 use crate::scene::motion::{phase, scatter};
 use crate::scene::shape::Dot;
+use crate::scene::step_words::{event, label};
 use crate::scene::{Color, Font, Frame, Point, Rect, Scene, gauges};
 use crate::simulation::Simulation;
+use crate::simulation::history::Moment;
 use crate::simulation::look::Quantity;
-use crate::simulation::survey::Moment;
 use crate::words::{bytes, clipped, counted, fixed, grouped, percent, rate};
 
 pub const MOST_HOT_KEYS: usize = 10;

@@ -2,7 +2,7 @@
 
 use super::Sheet;
 use super::widgets::{enter, group, press, tag, text};
-use crate::scene::headline::label;
+use crate::scene::step_words::label;
 use crate::simulation::look::View;
 use crate::simulation::script::Ask;
 use crate::web::figure::Figure;
@@ -35,22 +35,25 @@ fn with_question(step: &Step, question: &str) -> Result<Step> {
     step.with("ask", ask)
 }
 
-fn with_choices(step: &Step, lines: &str) -> Result<Step> {
-    let question = step.script.ask.as_ref().map_or("", |ask| &ask.question);
-    let lines: Vec<&str> = lines.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let mut ask = json::Map::new();
-    json::put(&mut ask, "question", question.into());
-    json::put(
-        &mut ask,
-        "choices",
-        lines.iter().map(|line| line.trim_start_matches(['*', '＊']).trim_start()).collect(),
-    );
-    lines
-        .iter()
-        .position(|line| line.starts_with(['*', '＊']))
-        .into_iter()
-        .for_each(|right| json::put(&mut ask, "answer", right.into()));
-    step.with("ask", ask.into())
+/// A computed question keeps its measure, and each choice the bound of the one that was in its place.
+fn with_choices(step: &Step, text: &str) -> Result<Step> {
+    let Some(old) = &step.script.ask else { return Ok(step.clone()) };
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let choice = |(index, line): (usize, &&str)| {
+        let text = Value::from(line.trim_start_matches(['*', '＊']).trim_start());
+        match old.choices.get(index).and_then(|choice| choice.below) {
+            Some(below) => json::of([("text", text), ("below", json::number(below))]),
+            None => text,
+        }
+    };
+    let measure = step.to_json().get("ask").and_then(|ask| ask.get("measure")).filter(|_| !lines.is_empty()).cloned();
+    let fields = [
+        ("question", (*old.question).into()),
+        ("measure", measure.into()),
+        ("choices", lines.iter().enumerate().map(choice).collect()),
+        ("answer", lines.iter().position(|line| line.starts_with(['*', '＊'])).into()),
+    ];
+    step.with("ask", fields.into_iter().filter(|field: &(&str, Value)| !field.1.is_null()).collect())
 }
 
 impl Figure {
@@ -67,7 +70,7 @@ impl Figure {
 
     fn stop_authoring(&mut self) {
         (self.authoring, self.sheet) = (false, None);
-        self.focus = Some(".lesson .main, .toolbar button");
+        self.focus_next = Some(".lesson .main, .toolbar button");
         self.request(Request::new(Motion::Keep, |_, scenario| {
             Ok(if scenario.is_lesson() { scenario.at(0) } else { scenario.clone() })
         }));
@@ -124,7 +127,7 @@ impl Figure {
         let (step, is_open) = (&scenario.steps[index], scenario.at == number);
         let rearranging = |symbol: &str, name: &str, enabled: bool, edit: fn(&mut Scenario, usize)| {
             let action = press(move |figure| {
-                figure.focus = Some(".steps [aria-pressed=true], .sheet");
+                figure.focus_next = Some(".steps [aria-pressed=true], .sheet");
                 figure.request(Request::new(Motion::Hold(1.0), move |_, scenario| {
                     let mut next = scenario.clone();
                     (next.steps.len() == scenario.steps.len().max(number)).then(|| edit(&mut next, index));

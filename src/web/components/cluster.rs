@@ -57,7 +57,10 @@ impl Figure {
             return self.error = Some("the command has a quote that is never closed".into());
         };
         let mut request = json::one("command", command.into());
-        if !self.console.node.is_empty() {
+        let state = self.shown.as_ref().map(|shown| &shown.simulation.after.state);
+        if state.is_some_and(|it| {
+            it.layout.cluster().is_some_and(|cluster| it.cluster_node(cluster, &self.console.node).is_ok())
+        }) {
             request["node"] = self.console.node.as_str().into();
         }
         self.step("request", request);
@@ -66,7 +69,7 @@ impl Figure {
     fn console(&self, shown: &Shown, cluster: &Cluster, nodes: &[(String, bool, bool)]) -> Html {
         let choices: Vec<(&str, &str)> =
             [("", "any node")].into_iter().chain(nodes.iter().map(|node| (&*node.0, &*node.0))).collect();
-        let link = self.on_event(|event: &SubmitEvent| event.prevent_default(), |figure, ()| figure.send());
+        let onsubmit = self.on_event(|event: &SubmitEvent| event.prevent_default(), |figure, ()| figure.send());
         let command = self
             .input("Command", &self.console.command, enter(|figure, command| figure.console.command = command))
             .live()
@@ -77,7 +80,7 @@ impl Figure {
             format!("{node}> {}\n", clipped(&hop.reply.text, 400))
         });
         html! {
-            <form class="stack console" aria-label="Console" onsubmit={link}>
+            <form class="stack console" aria-label="Console" {onsubmit}>
                 <div class="row">{command}<button>{"Send"}</button></div>
                 {self.input("Send to", &self.console.node, enter(|figure, node| figure.console.node = node)).menu(&choices)}
                 {if cluster.exchange.is_some() { text("pre", "", &log.collect::<String>()) } else { text("p", "hint", "GET, SET or MGET. Try MGET a b, then MGET {x}a {x}b.") }}

@@ -95,7 +95,7 @@ impl Figure {
             ),
             settings.uses("hash").then(|| input("Hash", "hash", hash, |name| name.into()).menu(&hashes)),
             number("Virtual nodes", "vnodes", settings.vnodes),
-            settings.uses("vnodes").then(|| text("span", "hint", "points")),
+            settings.uses("vnodes").then(|| text("span", "hint", "vnodes")),
             number("Table size", "tableSize", settings.table_size),
             (count > 2).then(|| {
                 self.button("×", remove).class("plain last").named(format!("Close panel {}", index + 1)).html()

@@ -28,7 +28,7 @@ impl Figure {
                 text("span", "state", &state),
             ];
             let open = press(move |figure| {
-                figure.focus = Some(".lesson .main");
+                figure.focus_next = Some(".lesson .main");
                 figure.request(Request::replacing(Ok(lesson.at(at))));
             });
             tag("li", "", self.button("", open).content(content.into_iter().collect()).class(class).html())
@@ -49,7 +49,7 @@ impl Figure {
     /// Leaves a lesson behind, but keeps the reader's own scenario for when they come back to a tab.
     pub fn open_course(&mut self) {
         match self.lesson {
-            Some(_) => self.request(Request::opening(Scenario::parse(r#"{"view":"lessons"}"#))),
+            Some(_) => self.request(Request::replacing(Scenario::parse(r#"{"view":"lessons"}"#))),
             None => self.look("view", "lessons".into()),
         }
     }

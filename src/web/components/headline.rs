@@ -71,7 +71,7 @@ impl Figure {
     fn comparison(&self, shown: &Shown) -> Option<Html> {
         let (baseline, report) = (shown.baseline.as_ref().filter(|_| crate::FULL)?, &shown.report);
         shown.simulation.change()?;
-        let share = |keys: usize| Some(keys as f64 / report.keys.max(1) as f64);
+        let share = |keys: usize| Some(report.share(keys));
         let bar = |label: &str, fraction: Option<f64>| {
             let fill = html! { <i ~style={format!("width:{}", percent(fraction?))} /> };
             Some(group(
@@ -79,7 +79,7 @@ impl Figure {
                 vec![
                     Some(text("span", "", &format!(" {label} "))),
                     Some(tag("span", "track", fill)),
-                    Some(text("span", "figure", &percent(fraction?))),
+                    Some(text("span", "", &percent(fraction?))),
                 ],
             ))
         };

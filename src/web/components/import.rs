@@ -8,7 +8,7 @@ use crate::import::{Dump, decode, read_cluster};
 use crate::scene::data::Table;
 use crate::simulation::key_list::KeyList;
 use crate::simulation::keys::ATTACHMENT;
-use crate::web::figure::{Action, Figure};
+use crate::web::figure::{Figure, Message};
 use crate::web::job::Job;
 use crate::web::requests::{Motion, Request};
 use crate::words::{clipped, counted};
@@ -121,24 +121,27 @@ impl Figure {
             return;
         };
         self.import.keys = None;
-        self.start_chore(Job::new(|pace| async move {
-            let read = keys::read(&bytes, &choice, &pace).await.and_then(|keys| {
-                let repeats =
-                    (keys.repeats > 0).then(|| format!("; {}, counted once", counted(keys.repeats as u64, "repeat")));
-                let summary = format!(
-                    "{}, read as {}{}",
-                    counted(keys.list.count() as u64, "key"),
-                    keys.format,
-                    repeats.unwrap_or_default()
-                );
-                if keys.list.count() == 0 {
-                    Err(Error("there are no keys in it".into()))
-                } else {
-                    Ok((Rc::new(keys.list), summary))
-                }
-            });
-            Box::new(move |figure: &mut Figure| figure.import.keys = (!bytes.is_empty()).then_some(read)) as Action
-        }));
+        self.start_chore(
+            "keys",
+            Job::new(|pace| async move {
+                let read = keys::read(&bytes, &choice, &pace).await.and_then(|keys| {
+                    let repeats = (keys.repeats > 0)
+                        .then(|| format!("; {}, counted once", counted(keys.repeats as u64, "repeat")));
+                    let summary = format!(
+                        "{}, read as {}{}",
+                        counted(keys.list.count() as u64, "key"),
+                        keys.format,
+                        repeats.unwrap_or_default()
+                    );
+                    if keys.list.count() == 0 {
+                        Err(Error("there are no keys in it".into()))
+                    } else {
+                        Ok((Rc::new(keys.list), summary))
+                    }
+                });
+                Box::new(move |figure: &mut Figure| figure.import.keys = (!bytes.is_empty()).then_some(read)) as Message
+            }),
+        );
     }
 
     fn use_import(&mut self) {
@@ -159,8 +162,8 @@ impl Figure {
         json::put(&mut fields, "imported", true.into());
         let keeps_history =
             dump.is_none() && !current.is_lesson() && current.look().view() != crate::simulation::look::View::Lessons;
-        let base = if keeps_history { (*current).clone() } else { Scenario::default() };
-        let scenario = base.with(&fields.into(), list.as_slice());
+        let base = if keeps_history { current.without_later_keys() } else { Ok(Scenario::default()) };
+        let scenario = base.and_then(|base| base.with(&fields.into(), list.as_slice()));
         // The file is let go first: for ten million keys, its room is needed.
         self.import.file = None;
         self.request(Request::opening(scenario).importing());
@@ -225,7 +228,7 @@ impl Figure {
             }),
         ];
         let states = [import.dump.as_ref().map(Result::is_ok), import.keys.as_ref().map(Result::is_ok)];
-        let ready = states.contains(&Some(true)) && !states.contains(&Some(false)) && self.chore.is_none();
+        let ready = states.contains(&Some(true)) && !states.contains(&Some(false)) && self.chores.is_empty();
         let action = vec![
             self.button("Use these", press(Figure::use_import)).class("main").enabled(ready).some(),
             Some(text(

@@ -7,8 +7,8 @@ use crate::models::settings::{self, Setting};
 use crate::placement::slots::hash_tag;
 use crate::scene::gauges;
 use crate::scene::views::{cache, heat, shard_keys};
+use crate::simulation::heat::Heat;
 use crate::simulation::look::View;
-use crate::simulation::survey::Heat;
 use crate::web::controls::Control;
 use crate::web::figure::Figure;
 use crate::web::shown::Shown;
@@ -93,7 +93,7 @@ impl Figure {
 
     /// Every candidate key, each a button that tries it.
     fn ranking(&self, shown: &Shown) -> Html {
-        let (ranking, lab) = (shard_keys::ranking(&shown.simulation), shown.simulation.lab());
+        let (ranking, lab) = (shard_keys::ranking(&shown.simulation), shown.simulation.ranking());
         let rows = ranking.rows.iter().zip(lab.iter().flat_map(|lab| &lab.trials)).enumerate().map(|(index, (row, trial))| {
             let choice = json::of([("shardKey", trial.key.as_str().into()), ("placement", if trial.hashed { "hashed" } else { "ranged" }.into())]);
             let chosen = lab.is_some_and(|lab| lab.chosen == index);

@@ -1,8 +1,11 @@
 //! The lesson player: one change and a sentence or two at a time. The reader can leave the script, and return.
 
 use super::widgets::{enter, group, press, tag, text, typed_number};
-use crate::simulation::measure::{self, Piece, Reading};
 use crate::simulation::script::{Ask, Task};
+use crate::simulation::{
+    caption::{self, Piece},
+    measure::Reading,
+};
 use crate::web::controls::Control;
 use crate::web::figure::Figure;
 use crate::web::requests::{Motion, Request};
@@ -101,6 +104,14 @@ impl Figure {
         self.request(Request::new(motion, |_, _| Ok(page)).in_series("page"));
     }
 
+    fn start_again(&mut self) {
+        if let Some(lesson) = &mut self.lesson {
+            lesson.guesses.fill(None);
+            lesson.achieved.fill(false);
+        }
+        self.turn_to(0);
+    }
+
     /// Asks the next step's question if it has one, and otherwise reveals the step.
     pub fn next_page(&mut self) {
         let Some(lesson) = &mut self.lesson else { return };
@@ -130,7 +141,7 @@ impl Figure {
     pub fn present(&mut self, on: bool) {
         self.lesson.iter_mut().for_each(|lesson| lesson.presenting = on);
         self.host.set_fullscreen(on);
-        self.focus = Some(if on { ".scope" } else { ".lesson .main" });
+        self.focus_next = Some(if on { ".scope" } else { ".lesson .main" });
     }
 
     pub fn lesson_bar(&self, lesson: &Lesson, shown: &Shown) -> Html {
@@ -157,7 +168,7 @@ impl Figure {
                     figure.open_course();
                 }),
             ),
-            None => self.button("Start again", press(|figure| figure.turn_to(0))),
+            None => self.button("Start again", press(Figure::start_again)),
         };
         let (place, presenting) = (lesson.place, lesson.presenting);
         let title = lesson.script.title.as_ref().map_or(String::new(), |title| format!("{title} · "));
@@ -223,7 +234,7 @@ impl Figure {
             Piece::Figure(Some(Reading::Server(seat, name))) => self.badge(*seat, name),
             figure => text("b", "", &figure.text()),
         };
-        html! { <span dir="auto">{for measure::fill(caption, simulation).iter().map(piece)}</span> }
+        html! { <span dir="auto">{for caption::fill(caption, simulation).iter().map(piece)}</span> }
     }
 
     fn question(&self, ask: &Ask, guess: f64, simulation: &Simulation) -> Html {
@@ -233,7 +244,7 @@ impl Figure {
         let choice = |(index, choice): (usize, &crate::simulation::script::Choice)| {
             let choose = press(move |figure| {
                 figure.lesson.iter_mut().for_each(|lesson| lesson.guesses[lesson.place + 1] = Some(index as f64));
-                figure.focus = Some(".lesson .main");
+                figure.focus_next = Some(".lesson .main");
                 figure.next_page();
             });
             let badge = simulation.after.state.find(&choice.text).map(|server| self.badge(server.seat, &server.name));

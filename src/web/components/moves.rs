@@ -4,11 +4,13 @@ use super::widgets::{enter, group, press, table, text};
 use crate::Simulation;
 use crate::paint::plan;
 use crate::scene::data::{self, Table, owner_name};
-use crate::web::figure::{Action, Figure};
+use crate::web::figure::{Figure, Message};
 use crate::web::job::Job;
 use crate::web::shown::Shown;
 use std::rc::Rc;
 use yew::prelude::*;
+
+pub const SEARCH: &str = "search";
 
 #[derive(Default)]
 pub struct Search {
@@ -23,19 +25,22 @@ impl Figure {
     fn search_moves(&mut self, query: String) {
         let Some(simulation) = self.shown.as_ref().map(|shown| shown.simulation.clone()) else { return };
         self.search.query.clone_from(&query);
-        self.start_chore(Job::new(|pace| async move {
-            let (keys, mut found) = (&simulation.movement().keys, Vec::new());
-            let matches = |&key: &u32| {
-                let change = simulation.move_of(key as usize);
-                change.key.contains(&query) || [change.from, change.to].contains(&Some(&query))
-            };
-            pace.each("Searching", keys.len(), 8, &mut |batch| {
-                found.extend(keys[batch].iter().copied().filter(matches))
-            })
-            .await;
-            Box::new(move |figure: &mut Figure| (figure.search.found, figure.search.first[0]) = (Some(found), 0))
-                as Action
-        }));
+        self.start_chore(
+            SEARCH,
+            Job::new(|pace| async move {
+                let (keys, mut found) = (&simulation.movement().keys, Vec::new());
+                let matches = |&key: &u32| {
+                    let change = simulation.move_of(key as usize);
+                    change.key.contains(&query) || [change.from, change.to].contains(&Some(&query))
+                };
+                pace.each("Searching", keys.len(), 8, &mut |batch| {
+                    found.extend(keys[batch].iter().copied().filter(matches))
+                })
+                .await;
+                Box::new(move |figure: &mut Figure| (figure.search.found, figure.search.first[0]) = (Some(found), 0))
+                    as Message
+            }),
+        );
     }
 
     pub fn moves(&self, shown: &Shown) -> Html {
@@ -71,18 +76,21 @@ impl Figure {
             let simulation = simulation.clone();
             let start = press(move |figure| {
                 let simulation = simulation.clone();
-                figure.start_chore(Job::new(|pace| async move {
-                    let bytes = match name {
-                        "moves.csv" => Ok(plan::moves_csv(&simulation, &pace).await),
-                        "moves.jsonl" => Ok(plan::moves_json_lines(&simulation, &pace).await),
-                        "slot-plan.csv" => Ok(plan::slots_csv(&simulation)),
-                        _ => plan::commands(&simulation).map(String::into_bytes),
-                    };
-                    Box::new(move |figure: &mut Figure| match bytes {
-                        Ok(bytes) => figure.host.download(name, &bytes),
-                        Err(error) => figure.error = Some(error.0),
-                    }) as Action
-                }));
+                figure.start_chore(
+                    name,
+                    Job::new(|pace| async move {
+                        let bytes = match name {
+                            "moves.csv" => Ok(plan::moves_csv(&simulation, &pace).await),
+                            "moves.jsonl" => Ok(plan::moves_json_lines(&simulation, &pace).await),
+                            "slot-plan.csv" => Ok(plan::slots_csv(&simulation)),
+                            _ => plan::commands(&simulation).map(String::into_bytes),
+                        };
+                        Box::new(move |figure: &mut Figure| match bytes {
+                            Ok(bytes) => figure.host.download(name, &bytes),
+                            Err(error) => figure.error = Some(error.0),
+                        }) as Message
+                    }),
+                );
             });
             self.button(label, start).some()
         };

@@ -43,14 +43,14 @@ impl Figure {
                 .some(),
         );
         tabs.push(Some(self.menu(Menu::Labs, "Labs", false, &|| self.lab_items())));
-        let (other, dark) = if self.theme.dark { ("light", false) } else { ("dark", true) };
-        let theme = self.button("", press(move |figure| figure.host.set_theme(other))).class(if dark {
-            "plain moon"
-        } else {
-            "plain sun"
-        });
+        let other = if self.theme.dark { "light" } else { "dark" };
+        let theme = self.button("", press(move |figure| figure.host.set_theme(other))).class("plain theme");
         let actions = vec![
-            self.button("Lessons", press(Figure::open_course)).class("tab").pressed(view == View::Lessons).some(),
+            self.button("Lessons", press(Figure::open_course))
+                .class("tab")
+                .enabled(!self.authoring)
+                .pressed(view == View::Lessons)
+                .some(),
             self.sheet_button("Your cluster", Sheet::Import).class("tab").some(),
             Some(self.menu(Menu::File, "File", false, &|| self.file_items())),
             theme.named(format!("Use the {other} theme")).some(),

@@ -4,7 +4,7 @@ use super::widgets::{group, press, table, tag, text};
 use crate::FULL;
 use crate::simulation::look::View;
 use crate::web::controls::Control;
-use crate::web::figure::{Action, Figure};
+use crate::web::figure::{Figure, Message};
 use crate::web::host::now;
 use crate::web::shown::Shown;
 use std::rc::Rc;
@@ -88,7 +88,7 @@ impl Figure {
     fn progress(&self) -> Option<Html> {
         let jobs = [
             self.running.as_ref().map(|(_, job)| (job.started, &job.pace)),
-            self.chore.as_ref().map(|job| (job.started, &job.pace)),
+            self.chores.last().map(|(_, job)| (job.started, &job.pace)),
         ];
         let (stage, done) = jobs.into_iter().flatten().find(|(started, _)| now() - started > PATIENCE)?.1.progress();
         Some(html! {
@@ -101,7 +101,7 @@ impl Figure {
 
     /// Marks the keys that the figure uses, which the element then keeps from the host page.
     fn keys(&self) -> Callback<KeyboardEvent> {
-        let (link, has_layer) = (self.link.clone(), self.sheet.is_some() || self.menu.is_some());
+        let (scope, has_layer) = (self.scope.clone(), self.sheet.is_some() || self.menu.is_some());
         let turning =
             self.lesson.as_ref().filter(|_| FULL).map(|lesson| lesson.presenting || self.controls.has(Control::Full));
         Callback::from(move |event: KeyboardEvent| {
@@ -126,7 +126,7 @@ impl Figure {
                 _ => return,
             };
             event.prevent_default();
-            link.send_message(Box::new(action) as Action);
+            scope.send_message(Box::new(action) as Message);
         })
     }
 }

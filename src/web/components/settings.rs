@@ -143,7 +143,12 @@ impl Figure {
             let pattern = if pattern.is_empty() { DEFAULT_PATTERN.into() } else { pattern };
             figure.set("keys", json::of([("pattern", pattern.into()), ("count", count.into())]));
         });
-        let set_list = enter(|figure, list| figure.set("keys", list.lines().filter(|key| !key.is_empty()).collect()));
+        let known =
+            if let KeySpec::List(list) = spec { Some(list.clone()).filter(|_| count <= MOST_EDITED) } else { None };
+        let set_list = enter(move |figure, text| {
+            let keys: Vec<&str> = text.lines().filter(|key| !key.is_empty()).collect();
+            figure.set("keys", known.as_ref().map_or_else(|| keys.clone().into(), |known| known.edited(&keys)))
+        });
         let parts = vec![
             Some(self.input("Pattern (%d counts from 0)", pattern, set_pattern).line()),
             Some(self.input("Or your own keys, one a line", &list, set_list).class("tall").lines("2")),

@@ -21,16 +21,20 @@ pub struct Sharing {
 }
 
 impl Figure {
-    /// What is saved and shared: the whole lesson if the reader is following one, and otherwise what is on show.
+    /// What is saved and shared: what is on show or, for a lesson that is being written, all of it from the start.
     pub fn shared_scenario(&self) -> Option<Rc<Scenario>> {
         let scenario = self.shown.as_ref()?.scenario();
         Some(if self.authoring && scenario.is_lesson() { scenario.at(0).into() } else { scenario.clone() })
     }
 
     pub fn share(&self, shown: &Rc<Shown>, sharing: &Sharing) -> Html {
-        let (scenario, site) = (shown.scenario(), self.host.site());
+        let (scenario, site) = (&self.shared_scenario().unwrap_or_default(), self.host.site());
+        let link = if self.authoring { scenario.to_link() } else { shown.link.clone() };
         let controls = Some(&*sharing.controls).filter(|controls| !controls.is_empty());
-        let snippets = shown.link.as_ref().map(|link| {
+        let snippets = link.as_ref().map(|link| {
+if site.is_empty() {
+return text("p", "notice", "Links and embeds need the address of a Shardscope site. Give it in this element's playground attribute.");
+}
             let choose =
                 enter(|figure, controls| figure.sheet = Some(Sheet::Share(Sharing { controls, copied: None })));
             let choices = [
@@ -86,7 +90,7 @@ impl Figure {
             self.button("HTML page", page).some(),
             self.button("Scenario file", press(Figure::save)).some(),
         ];
-        let preview = shown.link.as_ref().map(|link| {
+        let preview = link.as_ref().map(|link| {
             let theme = if self.theme.dark { "dark" } else { "light" };
             // Built by hand, since Yew takes `controls` for a video's true-or-false attribute.
             let mut element = yew::virtual_dom::VTag::new("shard-scope");

@@ -55,7 +55,7 @@ impl Figure {
     }
 
     pub fn open_sheet(&mut self, sheet: Sheet) {
-        (self.sheet, self.menu, self.focus) = (Some(sheet), None, Some(".sheet"));
+        (self.sheet, self.menu, self.focus_next) = (Some(sheet), None, Some(".sheet"));
     }
 
     /// Closes the menu or else the sheet, and hands the focus back to what opened it.

@@ -84,7 +84,7 @@ impl Figure {
             let style = format!("left:{}px;top:{}px", fixed((at.x - 27.0).into(), 0), fixed((at.y - 12.0).into(), 0));
             let remove = press(move |figure| {
                 figure.step("remove", (*name).into());
-                figure.focus = Some(".toolbar button");
+                figure.focus_next = Some(".toolbar button");
             });
             self.button("×", remove).class("remove plain").named(format!("Remove {}", role.name)).style(style).html()
         });

@@ -1,7 +1,7 @@
 //! The timeline: every step can be played, paused, scrubbed and skipped.
 
 use super::widgets::{enter, group, press, tag, text};
-use crate::scene::headline::{event, label};
+use crate::scene::step_words::{event, label};
 use crate::web::controls::Control;
 use crate::web::figure::Figure;
 use crate::web::requests::{Motion, Request};
@@ -37,15 +37,13 @@ impl Figure {
         let reset = press(|figure| {
             figure.playback.hold(1.0);
             figure.zoom = Default::default();
-            figure.focus = Some(".toolbar button");
+            figure.focus_next = Some(".toolbar button");
             figure.request(Request::new(Motion::Hold(1.0), |figure, _| Ok((*figure.opened).clone())));
         });
         let speeds = [("0.25", "¼×"), ("0.5", "½×"), ("1", "1×"), ("2", "2×"), ("4", "4×")];
         let parts = vec![
             Some(self.play_button(shown)),
-            self.button("Redo", press(|figure| figure.step_through(1)))
-                .enabled(scenario.at < scenario.steps.len())
-                .some(),
+            self.button("Redo", press(|figure| figure.step_through(1))).enabled(scenario.has_future()).some(),
             Some(self.scrubber(shown)),
             Some(self.input("Speed", &plain(self.playback.speed.into()), speed).class("bare").menu(&speeds)),
             authoring.or_else(|| self.button("Reset", reset).some()),
@@ -55,11 +53,11 @@ impl Figure {
 
     pub fn play_button(&self, shown: &Shown) -> Html {
         let (playback, scenario) = (&self.playback, shown.scenario());
-        let ahead = playback.time < 1.0 || playback.tour.is_some() || scenario.at < scenario.steps.len();
+        let ahead = playback.time < 1.0 || playback.tour.is_some() || scenario.has_future();
         let (name, class) = match () {
             () if playback.is_playing() => ("Pause", "play pause"),
             () if ahead => ("Play", "play"),
-            () => ("Replay", "play again"),
+            () => ("Replay", "play"),
         };
         self.button(name, press(Figure::toggle_play)).class(class).html()
     }

@@ -3,7 +3,7 @@
 use crate::placement::Seat;
 use crate::scene::cast::Cast;
 use crate::scene::data::Table;
-use crate::web::figure::{Action, Figure};
+use crate::web::figure::{Figure, Message};
 use serde_json::Value;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
@@ -176,13 +176,15 @@ impl Input<'_> {
     }
 
     fn labelled(&self, input: Html) -> Html {
-        html! { <label class={classes!("field", self.class, (!self.enabled).then_some("off"))}>{text("span", "", &self.label)}{input}</label> }
+        // Text that is typed and then put back fires no change, and its draft would go on hiding the value.
+        let onfocusout =
+            self.figure.on_event(|_: &FocusEvent| (), |figure, ()| figure.quiet = figure.draft.take().is_none());
+        html! { <label {onfocusout} class={classes!("field", self.class, (!self.enabled).then_some("off"))}>{text("span", "", &self.label)}{input}</label> }
     }
 
     pub fn line(self) -> Html {
         let (oninput, onchange) = self.listeners();
-        self.labelled(html! {
-            <input type="text" dir="auto" spellcheck="false" autocomplete="off" autocapitalize="off" value={self.shown_value()}
+        self.labelled(html! { <input type="text" dir="auto" spellcheck="false" autocomplete="off" autocapitalize="off" value={self.shown_value()}
                 disabled={!self.enabled} {oninput} {onchange} />
         })
     }
@@ -233,10 +235,10 @@ impl Figure {
         read: fn(&E) -> T,
         action: impl Fn(&mut Figure, T) + 'static,
     ) -> Callback<E> {
-        let (link, action) = (self.link.clone(), Rc::new(action));
+        let (scope, action) = (self.scope.clone(), Rc::new(action));
         Callback::from(move |event: E| {
             let (action, read) = (action.clone(), read(&event));
-            link.send_message(Box::new(move |figure: &mut Figure| action(figure, read)) as Action);
+            scope.send_message(Box::new(move |figure: &mut Figure| action(figure, read)) as Message);
         })
     }
 
