@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 flavour=$1
 out=target/bindings/$flavour
 [ "$flavour" = full ] && build=(--release) || build=(--profile lean)
-[ "$flavour" = full ] && features=full || features=
+[ "$flavour" = full ] && features=silent,full || features=silent
 
 # Paths in panic messages would otherwise name the machine that built it.
 cargo fetch --quiet --locked --target wasm32-unknown-unknown
@@ -21,7 +21,7 @@ if [ "$flavour" = full ]; then
   # This inlines the 128-bit multiplication that XXH3 spends a third of its time calling.
   passes=(-O3 --flexible-inline-max-function-size=100)
 else
-  passes=(-Oz --gufa -Oz --converge --zero-filled-memory)
+  passes=(-Oz --gufa -Oz --converge --zero-filled-memory --low-memory-unused)
 fi
 # Sorting by name puts like functions side by side, and with inlining left to the compiler they stay alike: gzip gains 6%.
 optimise -g "${passes[@]}" --one-caller-inline-max-function-size=20 --reorder-functions-by-name "$out/shardscope_bg.wasm"

@@ -143,6 +143,10 @@ export class Host {
   /** Tries each of a list of selectors in turn. */
   focus(selectors: string): void {
     const found = selectors.split(', ').map((selector) => this.element.shadowRoot!.querySelector<HTMLElement>(selector));
-    found.find(Boolean)?.focus({ preventScroll: true });
+    const target = found.find(Boolean);
+    const take = () => target?.focus({ preventScroll: true });
+    take();
+    // What a sheet covers can't take the focus until the sheet has gone.
+    if (!target?.matches(':focus')) setTimeout(take);
   }
 }

@@ -56,13 +56,14 @@ expect() {
 # Adds the empty node $1 to the cluster of $2, and waits until it and every other node know each other.
 admit() {
   new=$(node_id "$1")
-  knows "$2" "$new" || said=$($CLI --cluster add-node "$1" "$2" 2>&1) || die "$said"
+  knows "$2" "$new" && did="already had" || did=added
+  [ "$did" != added ] || said=$($CLI --cluster add-node "$1" "$2" 2>&1) || die "$said"
   for peer in $(peers "$2" .); do
     await knows "$peer" "$new"
     await knows "$1" "$(node_id "$peer")"
   done
   await serves "$1"
-  echo "added $1"
+  echo "$did $1"
 }
 
 # Sends the commands on standard input to $1, and stops unless every reply matches $2.
@@ -110,7 +111,7 @@ move() {
     fi
   fi
   await owns "$2" "$3" "$4"
-  echo "moved slots $3-$4 from $1 to $2"
+  if [ -n "$left" ]; then echo "moved slots $3-$4 from $1 to $2"; else echo "slots $3-$4 were already on $2"; fi
 }
 
 # Removes $1 from the cluster of $2. The client refuses if it still owns slots.

@@ -2,36 +2,51 @@
 
 use super::svg::escape;
 use crate::Scenario;
-use crate::simulation::look::View;
+use crate::simulation::{look::View, scenario::field_names};
 
 /// An attribute, in whichever quotes need the least escaping.
 fn attribute(name: &str, value: &str) -> String {
     // A raw line end would be changed by HTML, or break a Markdown block.
     let safe = escape(value).replace('\n', "&#10;").replace('\r', "&#13;");
-    match value.contains('"') && !value.contains('\'') {
-        true => format!(" {name}='{}'", safe.replace("&quot;", "\"")),
+    match value.contains('"') {
+        true => format!(" {name}='{}'", safe.replace('\'', "&#39;").replace("&quot;", "\"")),
         false => format!(" {name}=\"{safe}\""),
     }
 }
 
-/// `site` is the absolute URL of the folder that holds `shardscope.js`.
-pub fn element(site: &str, scenario: &Scenario, controls: Option<&str>) -> String {
-    let pairs = scenario.to_pairs().unwrap_or_default();
-    // On an element, `title` is a tooltip.
-    let given =
-        pairs.iter().filter(|(name, _)| name != "version" && name != "title").map(|(name, value)| (&**name, &**value));
-    let attributes: String = given
-        .chain(controls.map(|controls| ("controls", controls)))
-        .map(|(name, value)| attribute(name, value))
-        .collect();
+/// The element's own attributes, each empty for its default.
+#[derive(Clone, Default, PartialEq)]
+pub struct Options {
+    pub controls: String,
+    pub theme: String,
+}
+
+impl Options {
+    fn given(&self) -> impl Iterator<Item = (&'static str, String)> {
+        [("controls", self.controls.clone()), ("theme", self.theme.clone())].into_iter().filter(|it| !it.1.is_empty())
+    }
+}
+
+/// The attributes of an element that shows a scenario. Its title is left out, since that attribute is a tooltip.
+pub fn attributes(scenario: &Scenario, options: &Options) -> Vec<(&'static str, String)> {
+    let names: Vec<&str> = field_names().into_iter().filter(|name| !["version", "title"].contains(name)).collect();
+    let pairs = scenario.to_pairs().unwrap_or_default().into_iter();
+    let given = pairs.filter_map(|(name, value)| Some((*names.iter().find(|known| **known == name)?, value)));
+    given.chain(options.given()).collect()
+}
+
+/// `site` is the URL of the folder that holds `shardscope.js`.
+pub fn element(site: &str, scenario: &Scenario, options: &Options) -> String {
+    let attributes: String = attributes(scenario, options).iter().map(|(name, value)| attribute(name, value)).collect();
     format!(
         "<script type=\"module\"{}></script>\n<shard-scope{attributes}></shard-scope>",
         attribute("src", &format!("{site}shardscope.js"))
     )
 }
 
-pub fn iframe(site: &str, link: &str, scenario: &Scenario, controls: Option<&str>) -> String {
-    let controls = controls.map_or(String::new(), |controls| format!("controls={controls}&"));
+pub fn iframe(site: &str, link: &str, scenario: &Scenario, options: &Options) -> String {
+    let (controls, own) =
+        (&options.controls, options.given().map(|(name, value)| format!("{name}={value}&")).collect::<String>());
     // As `shell.css` has it for the element.
     let look = scenario.look();
     let body = match look.view() {
@@ -41,8 +56,10 @@ pub fn iframe(site: &str, link: &str, scenario: &Scenario, controls: Option<&str
     };
     let rows = [look.trace.is_some() || controls.contains("trace"), controls.contains("timeline")];
     let height = body + 56 * rows.into_iter().filter(|&row| row).count();
-    let source = attribute("src", &format!("{site}embed.html#{controls}{link}"));
-    format!("<iframe{source} width=\"680\" height=\"{height}\" title=\"Shardscope figure\" frameborder=\"0\"></iframe>")
+    let source = attribute("src", &format!("{site}embed.html#{own}{link}"));
+    format!(
+        "<iframe{source} width=\"100%\" height=\"{height}\" title=\"Shardscope figure\" frameborder=\"0\"></iframe>"
+    )
 }
 
 /// A whole page that needs no network, once the standalone script fills its empty `<script></script>`.

@@ -51,7 +51,7 @@ impl BinGrid {
             body,
             columns,
             rows,
-            label: if labelled { badge + if named { name.min(width * 0.27) } else { 0.0 } } else { 0.0 },
+            label: if labelled { badge + if named { name.min(width * 0.3) } else { 0.0 } } else { 0.0 },
             count: if labelled && width >= 150.0 { count } else { 0.0 },
             button: if buttons && width >= 220.0 && height >= 26.0 { 26.0 } else { 0.0 },
             named,
@@ -85,7 +85,8 @@ impl BinGrid {
         }
         if self.named && *role.name != role.tag {
             label.cut_left(5.0);
-            scene.label(label, &role.name, Font::new(frame.theme.ink));
+            let font = Font::new(frame.theme.ink);
+            scene.label(label, font.choose(&[&role.name, &role.stem], label.width), font);
         }
     }
 

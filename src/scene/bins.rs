@@ -158,7 +158,7 @@ impl Bins<'_> {
         let mut header = self.grid.header;
         if self.frame.cast.scale > 1 {
             let scale = format!("1 dot = {}", counted(self.frame.cast.scale as u64, "key"));
-            scene.label(header.cut_right(font.width(&scale) + 4.0), &scale, font.right());
+            scene.label(header.cut_right(font.width(&scale) + 14.0), &scale, font.right());
         }
         let mut ticks = Path::default();
         for (place, role) in self.roles().filter(|(_, role)| fair[role.seat] > 0.0 && keys > 0.0) {
@@ -205,7 +205,7 @@ impl Bins<'_> {
         let now = lerp(had as f32, has as f32, phase(self.frame.time, 0.2, 0.98)).round() as u64;
         let note = match has.cmp(&had) {
             _ if role.down => "down".into(),
-            _ if simulation.change().is_none() => String::new(),
+            _ if simulation.movement().keys.is_empty() => String::new(),
             std::cmp::Ordering::Greater => format!("+{}", grouped((has - had).into())),
             std::cmp::Ordering::Less => format!("−{}", grouped((had - has).into())),
             std::cmp::Ordering::Equal => "±0".into(),

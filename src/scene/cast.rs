@@ -15,6 +15,8 @@ pub struct Role {
     pub name: Rc<str>,
     /// At most four characters, for a badge.
     pub tag: String,
+    /// The name without the words that all long names start or end with, for where it doesn't fit.
+    pub stem: String,
     pub joined: bool,
     pub left: bool,
     pub down: bool,
@@ -37,11 +39,14 @@ impl Cast {
         for (place, gone) in before.members.iter().enumerate().filter(|(_, it)| after.server(it.seat).is_none()) {
             servers.insert(place.min(servers.len()), gone);
         }
-        let tags = tags(&servers.iter().map(|server| &*server.name).collect::<Vec<_>>());
+        let names: Vec<&str> = servers.iter().map(|server| &*server.name).collect();
+        let ends = shared_ends(&names);
+        let tags = tags(&names, ends);
         let role = |(server, tag): (&&crate::placement::Server, String)| Role {
             seat: server.seat,
             name: server.name.clone(),
             tag,
+            stem: stem(&server.name, ends),
             joined: before.server(server.seat).is_none(),
             left: after.server(server.seat).is_none(),
             down: server.down,
@@ -52,6 +57,7 @@ impl Cast {
                 seat: NOBODY,
                 name: NO_OWNER.into(),
                 tag: "–".into(),
+                stem: NO_OWNER.into(),
                 joined: false,
                 left: false,
                 down: false,
@@ -96,9 +102,12 @@ impl Cast {
     }
 }
 
-/// Short names as they are, and for long ones the part that differs. Failing that, their places in the list.
-fn tags(names: &[&str]) -> Vec<String> {
-    let is_short = |name: &str| name.chars().count() <= 3;
+fn is_short(name: &str) -> bool {
+    name.chars().count() <= 3
+}
+
+/// How many characters all the long names share at their start, and at their end.
+fn shared_ends(names: &[&str]) -> (usize, usize) {
     let long: Vec<Vec<char>> = names.iter().filter(|name| !is_short(name)).map(|name| name.chars().collect()).collect();
     let shared = |letter: &dyn Fn(&[char], usize) -> Option<char>| {
         let agree = |&index: &usize| {
@@ -106,11 +115,25 @@ fn tags(names: &[&str]) -> Vec<String> {
         };
         if long.len() > 1 { (0..).take_while(agree).count() } else { 0 }
     };
-    let (head, tail) =
-        (shared(&|name, index| name.get(index).copied()), shared(&|name, index| name.iter().nth_back(index).copied()));
-    let tag = |name: &&str| match name.chars().count().saturating_sub(head + tail) {
-        _ if is_short(name) => name.to_string(),
-        differing => name.chars().skip(head).take(if differing > 4 { 2 } else { differing.max(1) }).collect(),
+    (shared(&|name, index| name.get(index).copied()), shared(&|name, index| name.iter().nth_back(index).copied()))
+}
+
+fn stem(name: &str, (head, tail): (usize, usize)) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let is_break = |&index: &usize| letters.get(index).is_some_and(|letter| letter.is_ascii_punctuation());
+    let start = (0..head).rfind(is_break).map_or(0, |index| index + 1);
+    let end = (letters.len().saturating_sub(tail).max(start)..letters.len()).find(is_break).unwrap_or(letters.len());
+    let mark = |is_cut: bool| is_cut.then_some('…');
+    mark(start > 0).into_iter().chain(letters[start..end].iter().copied()).chain(mark(end < letters.len())).collect()
+}
+
+/// Short names as they are, and for long ones the part that differs. Failing that, their places in the list.
+fn tags(names: &[&str], (head, tail): (usize, usize)) -> Vec<String> {
+    let differing = |name: &str| name.chars().count().saturating_sub(head + tail).max(1);
+    let most = if names.iter().any(|name| differing(name) > 4) { 2 } else { 4 };
+    let tag = |name: &&str| match is_short(name) {
+        true => name.to_string(),
+        false => name.chars().skip(head).take(differing(name).min(most)).collect(),
     };
     let tags: Vec<String> = names.iter().map(tag).collect();
     let order = order::sorted(tags.len(), &|a, b| tags[a].cmp(&tags[b]));

@@ -83,7 +83,7 @@ impl Subject {
             area.cut_top(8.0);
             self.pictures(scene, &frame, area, look.view());
             self.workings.chart().into_iter().for_each(|chart| chart.draw(scene, &frame, area.cut_top(240.0)));
-            let (notices, basis) = notices::for_view(&simulation.after, look.view());
+            let (notices, basis) = notices::for_view(simulation);
             for notice in basis
                 .iter()
                 .chain(&notices)

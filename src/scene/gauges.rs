@@ -87,14 +87,14 @@ pub fn draw(scene: &mut Scene, frame: &Frame, grid: &BinGrid) {
             .hottest
             .filter(|_| quantity == Quantity::Traffic)
             .map(|key| (key, simulation.after.amount(key, quantity)));
-        if let Some((key, amount)) =
-            hottest.filter(|hot| rect.width * (hot.1 / most) as f32 > 60.0 && rect.height >= 14.0 && changed >= 1.0)
-        {
+        if let Some((key, amount)) = hottest.filter(|_| rect.height >= 14.0 && changed >= 1.0) {
             let part = Rect { width: rect.width * (amount.min(limit.unwrap_or(amount)) / most) as f32, ..rect };
             let ink =
                 if limit.is_some_and(|limit| *has > limit * 0.9) { theme.danger() } else { theme.server(role.seat) }
                     .ink();
-            scene.label(part.inset(5.0, 0.0), simulation.after.keys.list.text(key), Font::new(ink).mono());
+            if part.width > 60.0 {
+                scene.label(part.inset(5.0, 0.0), simulation.after.keys.list.text(key), Font::new(ink).mono());
+            }
         }
         let excess = if quantity == Quantity::Traffic {
             load.throttled()
@@ -127,7 +127,17 @@ pub fn draw(scene: &mut Scene, frame: &Frame, grid: &BinGrid) {
     scene.label(grid.header, title, Font::new(theme.muted()));
     scene.label(
         grid.legend,
-        &if limited { format!("The line is the limit; past it is {past}.") } else { "No limit is set.".into() },
+        if limited {
+            Font::new(theme.muted())
+                .choose(
+                    &[&format!("The line is the limit; past it is {past}."), "The line is the limit."],
+                    grid.legend.width,
+                )
+                .to_owned()
+        } else {
+            "No limit is set.".into()
+        }
+        .as_str(),
         Font::new(theme.muted()),
     );
 }

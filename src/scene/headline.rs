@@ -25,8 +25,7 @@ impl Headline {
     pub fn new(simulation: &Simulation, star: Option<Seat>) -> Headline {
         let (report, after) = (simulation.change_report(), &simulation.after);
         let Some((_, step)) = simulation.change() else {
-            let title =
-                format!("{} on {}", counted(report.keys as u64, "key"), counted(report.servers.len() as u64, "server"));
+            let title = census(&report);
             let sentences = [
                 Some(rules::of(after).sentence(after).into()),
                 after.state.remark.as_deref().map(String::from),
@@ -37,10 +36,12 @@ impl Headline {
         if let Some(account) = FULL.then(|| account(simulation, step)).flatten() {
             return account;
         }
-        let title = stranded_title(simulation, &report).unwrap_or_else(|| {
-            let effect = after.state.settings.system.map_or("moved", |system| EFFECTS[system.effect as usize]);
-            format!("{} of keys {effect}", percent(report.share(report.moved)))
-        });
+        let title = stranded_title(simulation, &report)
+            .or_else(|| FULL.then(|| new_keys_title(simulation, step, &report))?)
+            .unwrap_or_else(|| {
+                let effect = after.state.settings.system.map_or("moved", |system| EFFECTS[system.effect as usize]);
+                format!("{} of keys {effect}", percent(report.share(report.moved)))
+            });
         let balance = report.imbalance.filter(|_| report.servers.len() > 1);
         let sentences = [
             Some(outcome(simulation, step, star, &report)),
@@ -49,11 +50,37 @@ impl Headline {
             stranded(simulation, &report),
             balance.map(|ratio| match FULL.then(|| imbalance_of_bytes(after)).flatten() {
                 Some(ratio) => format!("The fullest server holds {} its even share of the bytes.", times(ratio)),
-                None => format!("The fullest server holds {} its even share.", times(ratio)),
+                None => format!(
+                    "The fullest server holds {} its even share{}.",
+                    times(ratio),
+                    FULL.then(|| former_balance(simulation, step)).flatten().unwrap_or_default()
+                ),
             }),
         ];
         Headline { title, detail: joined(sentences) }
     }
+}
+
+fn census(report: &Report) -> String {
+    format!("{} on {}", counted(report.keys as u64, "key"), counted(report.servers.len() as u64, "server"))
+}
+
+/// Other keys are no move, so the title says where they landed.
+fn new_keys_title(simulation: &Simulation, step: &Step, report: &Report) -> Option<String> {
+    matches!(&step.action, Action::Set(fields) if fields.keys.is_some() && report.moved == 0).then_some(())?;
+    let hoarder = report.servers.iter().find(|server| server.keys == report.keys && report.keys > 1);
+    Some(match hoarder.filter(|_| simulation.after.members.len() > 1) {
+        Some(server) => format!("{} holds all {}", name(&server.name), counted(report.keys as u64, "key")),
+        None => census(report),
+    })
+}
+
+/// A new setting is usually tried for its balance, so that is given on both sides.
+fn former_balance(simulation: &Simulation, step: &Step) -> Option<String> {
+    let before = Some(&simulation.before).filter(|it| {
+        matches!(step.action, Action::Set(_)) && simulation.after.tally.changed > 0 && it.members.len() > 1
+    })?;
+    Some(format!("; before, it was {}", times(before.imbalance(&before.state.fair_shares())?)))
 }
 
 /// The title of a change that is about keys left without a server, rather than keys moved.

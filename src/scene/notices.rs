@@ -3,13 +3,36 @@
 use crate::models::elasticache::DEFAULT_QUOTA;
 use crate::placement::systems::Basis;
 use crate::placement::systems::services::{DYNAMODB, ELASTICACHE};
-use crate::placement::{Rule, hash};
-use crate::simulation::{look::View, placed::Placed};
+use crate::placement::{Rule, Server, hash};
+use crate::simulation::{Simulation, placed::Placed};
 use crate::words::{bytes, clipped, counted};
 
-/// The notices and the basis that a view shows. One that isn't about the scenario's own rule has neither.
-pub fn for_view(placed: &Placed, view: View) -> (Vec<String>, Option<String>) {
-    if view.shows_placement() { (of(placed), basis(placed)) } else { Default::default() }
+/// The notices and the basis that the view shows. One that isn't about the scenario's own rule has neither.
+pub fn for_view(simulation: &Simulation) -> (Vec<String>, Option<String>) {
+    let (scenario, placed) = (simulation.scenario(), &simulation.after);
+    if !scenario.look().view().shows_placement() {
+        return Default::default();
+    }
+    let mut notices = of(placed);
+    notices.extend((crate::FULL && scenario.imported).then(|| of_import(placed)).flatten());
+    (notices, basis(placed))
+}
+
+fn of_import(placed: &Placed) -> Option<String> {
+    if placed.state.settings.keys.listed().is_none() {
+        let is_table = placed.state.settings.model.table.is_some();
+        return (!is_table).then(|| "These are sample keys. Import your own to see which of them move.".into());
+    }
+    let shares = placed.rule.shares()?;
+    let is_missed =
+        |it: &&Server| placed.tally.counts[it.seat] == 0 && shares[it.seat] * placed.key_count() as f64 > 100.0;
+    let missed = placed.members.iter().filter(is_missed).count() as u64;
+    (missed > 0).then(|| {
+        format!(
+            "None of these keys is on {}. A scan lists one node's keys, so scan every primary.",
+            counted(missed, "server")
+        )
+    })
 }
 
 pub fn of(placed: &Placed) -> Vec<String> {

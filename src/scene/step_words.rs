@@ -41,7 +41,7 @@ pub fn event(step: &Step) -> String {
 /// A step in a word or two, for the timeline.
 pub fn label(step: &Step) -> String {
     // Long names differ at their ends.
-    let name = |name: &str| match name.char_indices().nth_back(6).filter(|_| name.chars().nth(10).is_some()) {
+    let name = |name: &str| match name.char_indices().nth_back(5).filter(|_| name.chars().nth(10).is_some()) {
         Some((tail, _)) => format!("…{}", &name[tail..]),
         None => name.into(),
     };

@@ -13,9 +13,7 @@ use crate::words::{bytes, plain, quoted};
 impl State {
     pub(super) fn check_limits(&self) -> Result<()> {
         let settings = &self.settings;
-        if !settings.algorithm.traits().is_lean
-            || settings.key_count() * (self.servers.len() as u64 + 20) > limits::LEAN_WORK
-        {
+        if !settings.algorithm.traits().is_lean {
             crate::only_in_full!();
         }
         limits::check(self.servers.len() as u64, limits::SERVERS, "servers")?;

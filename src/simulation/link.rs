@@ -33,7 +33,8 @@ fn read_value(name: &str, text: &str) -> Result<Value> {
     }
     let is_list = matches!(name, "servers" | "keys");
     let trimmed = text.trim();
-    let opens_object = trimmed.strip_prefix('{').is_some_and(|rest| !is_list || rest.trim_start().starts_with('"'));
+    let opens_object =
+        trimmed.strip_prefix('{').is_some_and(|rest| !is_list || rest.trim_start().starts_with('"') || rest == "}");
     if trimmed.starts_with('[') || opens_object {
         return json::parse(trimmed, name);
     }

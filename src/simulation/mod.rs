@@ -25,6 +25,7 @@ mod range_layout;
 mod range_systems;
 pub mod ranking;
 mod report;
+mod restart;
 mod run;
 pub mod scenario;
 pub mod script;

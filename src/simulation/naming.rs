@@ -21,11 +21,20 @@ impl Simulation {
         let end = counted.rfind(|it: char| it.is_ascii_digit()).map_or(0, |index| index + 1);
         let start = counted[..end].trim_end_matches(|it: char| it.is_ascii_digit()).len();
         let number = last[start..end].parse::<u32>().ok().filter(|_| last.len() < 250);
+        // After cache-a and cache-b comes cache-c.
+        let lettered = last
+            .strip_suffix(|it: char| it.is_ascii_alphabetic())
+            .filter(|rest| rest.len() < 250 && !rest.ends_with(|it: char| it.is_ascii_alphabetic()));
+        let (prefix, is_small) =
+            (lettered.unwrap_or(""), lettered.is_some() && last.ends_with(|it: char| it.is_ascii_lowercase()));
         let name = |index: usize| match number {
             Some(number) => {
                 format!("{}{:03$}{}", &last[..start], u64::from(number) + index as u64, &last[end..], end - start)
             }
-            None => letter_name(index),
+            None => format!(
+                "{prefix}{}",
+                if is_small { letter_name(index).to_ascii_lowercase() } else { letter_name(index) }
+            ),
         };
         let order = crate::order::sorted(used.len(), &|a, b| used[a].cmp(used[b]));
         let is_free = |name: &String| order.binary_search_by(|&index| used[index as usize].cmp(name)).is_err();

@@ -51,15 +51,12 @@ impl Report {
         });
         let down = || after.members.iter().filter(|server| server.down).map(|server| server.seat);
         let lost = down().filter(|&seat| cluster.is_some_and(|cluster| cluster.shards[seat].is_lost()));
-        let loads = after.members.iter().filter(|server| keys > 0 && fair[server.seat] > 0.0);
+
         Report {
             keys,
             moved: before.map_or(0, |_| after.tally.changed),
             ideal: before.map_or(Some(0.0), |before| ideal(before, after, &fair)),
-            imbalance: loads
-                .map(|it| f64::from(counts[it.seat]) / (keys as f64 * fair[it.seat]))
-                .reduce(f64::max)
-                .filter(|it| it.is_finite()),
+            imbalance: after.imbalance(&fair),
             unavailable: down().chain([NOBODY]).map(|seat| counts[seat] as usize).sum(),
             lost: lost.map(|seat| counts[seat] as usize).sum::<usize>() + if FULL { orphaned(after) } else { 0 },
             throttled: after
@@ -96,6 +93,18 @@ impl Report {
             ("throttled", self.throttled.into()),
             ("servers", self.servers.iter().map(server).collect()),
         ])
+    }
+}
+
+impl Placed {
+    /// The highest ratio of a server's keys to its `fair` share.
+    pub fn imbalance(&self, fair: &BySeat<f64>) -> Option<f64> {
+        let (counts, keys) = (&self.tally.counts, self.key_count());
+        let loads = self.members.iter().filter(|server| keys > 0 && fair[server.seat] > 0.0);
+        loads
+            .map(|it| f64::from(counts[it.seat]) / (keys as f64 * fair[it.seat]))
+            .reduce(f64::max)
+            .filter(|it| it.is_finite())
     }
 }
 

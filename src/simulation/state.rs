@@ -50,6 +50,10 @@ impl State {
         };
         let given = overrides.iter().rev().chain([&&*scenario.fields]).find_map(|fields| fields.servers.clone());
         state.replace_servers(&given.unwrap_or_else(|| lettered(4)));
+        // Judged at the start alone: a reader's own click can't move a figure to the other build.
+        if state.settings.key_count() * (state.servers.len() as u64 + 20) > super::limits::LEAN_WORK {
+            crate::only_in_full!();
+        }
         state.settle(Event::Began, pace).await?;
         Ok(state)
     }
@@ -125,7 +129,8 @@ impl State {
         fields.servers.iter().for_each(|servers| self.replace_servers(servers));
         Ok(match () {
             () if begins => Event::Began,
-            () if self.servers != old => Event::Replaced,
+            // The same list again brings a cluster's failed nodes back, but is no reason to cut ranges afresh.
+            () if self.servers != old || fields.servers.is_some() && self.layout.cluster().is_some() => Event::Replaced,
             () => Event::Untouched,
         })
     }

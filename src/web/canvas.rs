@@ -16,8 +16,8 @@ fn context(canvas: &HtmlCanvasElement) -> Option<Context> {
     Some(canvas.get_context("2d").ok()??.unchecked_into())
 }
 
-pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene, family: &str) -> Option<()> {
-    paint_at(canvas, scene, family, web_sys::window()?.device_pixel_ratio().min(3.0))
+pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene, family: &str, magnification: f32) -> Option<()> {
+    paint_at(canvas, scene, family, web_sys::window()?.device_pixel_ratio().min(3.0) * f64::from(magnification))
 }
 
 /// A scene on a canvas of its own, at twice its size.

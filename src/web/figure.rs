@@ -1,15 +1,16 @@
 //! The one Yew component. Its state is here; what it looks like is in `components`.
 
-use super::components::{Sheet, key_table::TableState, lesson::Lesson, navigation::Menu, study::StudyState};
+use super::components::{Sheet, key_table::TableState, navigation::Menu, study::StudyState};
 use super::components::{cluster::Console, import::Import, moves::Search};
 use super::controls::{Control, Controls};
 use super::host::Host;
 use super::job::Job;
+use super::lesson::Lesson;
 use super::pictures::Pictures;
 use super::playback::Playback;
 use super::requests::Request;
 use super::shown::Shown;
-use crate::placement::Seat;
+use crate::placement::{Seat, systems::System};
 use crate::scene::{Frame, Point, Theme, Zoom};
 use crate::simulation::look::View;
 use crate::{FULL, Result, Scenario};
@@ -69,6 +70,8 @@ pub struct Figure {
     pub draft: Option<(String, String)>,
     /// The key that was traced before this one.
     pub former_trace: Option<Rc<str>>,
+    /// The system that a tab was last switched away from.
+    pub last_system: Option<&'static System>,
     pub lesson: Option<Lesson>,
     /// Whether a lesson is being written.
     pub authoring: bool,
@@ -121,6 +124,7 @@ impl Component for Figure {
             draft: None,
             former_trace: None,
             lesson: None,
+            last_system: None,
             authoring: false,
             study: StudyState::default(),
             console: Console::default(),
@@ -154,7 +158,7 @@ impl Component for Figure {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         // Tables and buttons are laid out for the pictures' sizes, which are known only now.
-        if self.pictures.measure() {
+        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting)) {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
         self.paint();

@@ -10,6 +10,7 @@ mod figure;
 mod handle;
 mod host;
 mod job;
+mod lesson;
 mod pictures;
 mod playback;
 mod requests;

@@ -27,6 +27,8 @@ pub struct Pictures {
     sizes: Vec<(String, Rect)>,
     pointer: Option<(String, Point)>,
     pub font: String,
+    /// How much larger than usual the pictures are drawn, for the back of a room.
+    pub magnification: f32,
     /// Whether more than the time has changed since they were painted.
     pub stale: bool,
 }
@@ -40,6 +42,7 @@ impl Pictures {
             pointer: None,
             font: crate::paint::SANS.into(),
             stale: true,
+            magnification: 1.0,
         }
     }
 
@@ -62,21 +65,24 @@ impl Pictures {
     }
 
     /// Returns whether any size has changed.
-    pub fn measure(&mut self) -> bool {
+    pub fn measure(&mut self, presenting: bool) -> bool {
         if !self.stale {
             return false;
         }
+        let room = (self.root.client_width() as f32 / 1_024.0).min(self.root.client_height() as f32 / 576.0);
+        let magnification = if crate::FULL && presenting { room.max(1.0) } else { 1.0 };
+        let is_new = std::mem::replace(&mut self.magnification, magnification) != magnification;
         let size = |declared: &Declared| {
             let element = self.element(&declared.name)?;
-            Some((
-                declared.name.clone(),
-                Rect::new(0.0, 0.0, element.client_width() as f32, element.client_height() as f32),
-            ))
+            // Tables are magnified by their styles, and measure in their own pixels already.
+            let scale = if element.matches("canvas").ok()? { magnification } else { 1.0 };
+            let [width, height] = [element.client_width(), element.client_height()].map(|length| length as f32 / scale);
+            Some((declared.name.clone(), Rect::new(0.0, 0.0, width, height)))
         };
         let sizes: Vec<(String, Rect)> = self.declared.borrow().iter().filter_map(size).collect();
         let changed = sizes.iter().any(|(name, size)| self.known_size(name) != *size);
         self.sizes = sizes;
-        changed
+        changed || is_new
     }
 }
 
@@ -121,12 +127,13 @@ impl Figure {
         if let Some(pointer) = pointer {
             scene.tooltip(pointer, &self.theme);
         }
-        canvas::paint(element.unchecked_ref(), &scene, &self.pictures.font);
+        canvas::paint(element.unchecked_ref(), &scene, &self.pictures.font, self.pictures.magnification);
         scene.hover?.pick
     }
 
     fn point(&mut self, name: &str, at: Option<Point>, picks: bool) {
-        self.pictures.pointer = at.map(|at| (name.into(), at));
+        self.pictures.pointer =
+            at.map(|at| (name.into(), Point::default().towards(at, 1.0 / self.pictures.magnification)));
         let pick = self
             .pictures
             .declared

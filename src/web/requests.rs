@@ -223,7 +223,7 @@ impl Figure {
                 self.drop_chore(SEARCH);
             }
             if request.opens {
-                (self.authoring, self.console, self.slot) = Default::default();
+                (self.authoring, self.console, self.slot, self.last_system) = Default::default();
             }
             let is_gone = |sheet: &Sheet| match sheet {
                 Sheet::Server(seat) => shown.simulation.after.server(*seat).is_none(),

@@ -61,7 +61,7 @@ impl Shown {
             }
             false => Workings::default(),
         };
-        let (cast, (notices, basis)) = (Cast::new(&simulation), notices::for_view(&simulation.after, look.view()));
+        let (cast, (notices, basis)) = (Cast::new(&simulation), notices::for_view(&simulation));
         Ok(Shown {
             headline: workings.headline(&simulation, &cast),
             notices,

@@ -87,7 +87,7 @@ test('ElastiCache refuses a scale-in that would not fit, or that a large item bl
 
   await user.load({ ...VALKEY, system: 'elasticache', trace: 'foo' });
   await unfold(user, 'Cluster settings');
-  await user.press('Grow foo to 300 MB');
+  await user.press('Grow foo to 300 MiB');
   await user.choose('Scale in: remove', 'C');
   await user.reads(user.figure.locator('.top, [role=alert]').first(), /256 M/);
   assert.deepEqual(names(await user.report()), ['A', 'B', 'C']);

@@ -99,12 +99,15 @@ for (const file of readdirSync(FOLDER)) {
       await assertSays(page, step.caption, step.task?.goal);
       assert.equal(await page.locator('.task.done').count(), 0);
     }
-    await press(page, 'More lessons');
-    assert.equal(await words(page, 'h1.title'), 'Lessons');
+    const isLast = file === 'sql-or-nosql.json';
+    await press(page, isLast ? 'More lessons' : 'Next lesson');
+    if (isLast) return assert.equal(await words(page, 'h1.title'), 'Lessons');
+    assert.equal(await place(page), 0);
+    assert.notEqual((await figure(page, 'scenario')).title, lesson.title);
   });
 }
 
-test('Back undoes a step, and a question already answered is not asked again', async (t) => {
+test('Back undoes a step, and returns to its question with the guess kept', async (t) => {
   const page = await open(t, { ...read('modulo.json'), at: 1 });
   await press(page, 'Next');
   await answer(page, {});
@@ -113,8 +116,10 @@ test('Back undoes a step, and a question already answered is not asked again', a
   assert.equal(verdict, `Your guess: 37% Result: ${((100 * moved) / keys).toFixed(1)}%`);
   await press(page, 'Back');
   assert.deepEqual([await place(page), await servers(page)], [1, 'ABC']);
-  await press(page, 'Next');
+  await press(page, 'Reveal');
   assert.deepEqual([await place(page), await servers(page), await words(page, '.verdict')], [2, 'ABCD', verdict]);
+  await press(page, 'Start again', 'Next', 'Next', 'Reveal');
+  assert.match(await words(page, '.verdict'), /^Result: [\d.]+%$/, 'no guess is reported where none was made');
 });
 
 test('a reader can leave the script, keep its caption, and return', async (t) => {
@@ -148,14 +153,38 @@ test('present mode has large type and no tabs, and a clicker turns its pages', a
   assert.ok((await size()) > 1.3 * usual);
   assert.equal(await button(page, 'Compare').count(), 0);
   const seen = [];
-  for (const key of ['PageDown', 'PageDown', 'PageDown', 'PageUp', 'PageUp']) {
+  for (const key of ['PageDown', 'PageDown', '2', 'PageUp', 'PageUp', 'PageUp']) {
     await page.keyboard.press(key);
     await settled(page);
     seen.push(`${await place(page)}${(await page.locator('.ask').count()) ? '?' : ''}`);
   }
-  assert.deepEqual(seen, ['1', '1?', '2', '1', '0']);
+  assert.deepEqual(seen, ['1', '1?', '2', '1?', '1', '0']);
   await press(page, 'Stop presenting');
   assert.equal(await size(), usual);
+});
+
+test('a clicker works from a field, and goes on into the next lesson while presenting', async (t) => {
+  const lesson = read('virtual-nodes.json');
+  const page = await open(t, { ...lesson, at: 2 });
+  await press(page, 'Present');
+  await page.getByLabel('Virtual nodes').focus();
+  const asks = lesson.steps.slice(2).filter((step) => step.ask).length;
+  for (let turn = 2; turn <= lesson.steps.length + asks; turn++) {
+    await page.keyboard.press('PageDown');
+    await settled(page);
+  }
+  assert.equal((await figure(page, 'scenario')).title, read('rendezvous.json').title);
+  assert.equal(await button(page, 'Stop presenting').count(), 1);
+});
+
+test('an author makes the setup so far the start, and keeps a computed answer through an edit', async (t) => {
+  const ask = { question: 'How many give?', measure: 'givers', choices: [{ text: 'One', below: 2 }, 'More'] };
+  const steps = [{ rename: { from: 'A', to: 'east' } }, { set: { vnodes: 1 } }, { add: 'C', ask }];
+  const page = await open(t, { servers: 2, steps, at: 2 });
+  await press(page, 'File', 'Write a lesson…', 'Start from here', '1. + C');
+  await type(page, /^Choices/, 'Just one\nMore');
+  ask.choices[0].text = 'Just one';
+  assert.deepEqual(await figure(page, 'scenario'), { version: 1, vnodes: 1, servers: ['east', 'B'], steps: [{ add: 'C', ask }] });
 });
 
 test("each step's link reopens that step", async (t) => {

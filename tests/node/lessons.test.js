@@ -276,7 +276,7 @@ const COURSE = {
       'One key stops {server:C} from leaving': (now) => {
         const without = now.after({ set: { model: { largeItems: {} } } }, { remove: 'C' });
         same([now.figure('servers'), without.figure('servers')], [4, 3]);
-        assert.match(now.svg(), /leaderboard.*over 256 MB/);
+        assert.match(now.svg(), /leaderboard.*over 256 MiB/);
       },
       'A rebalance would leave that slot behind': (now) => {
         // Among so many shards, C's even share is too small to reach that slot.

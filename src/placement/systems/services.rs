@@ -16,7 +16,7 @@ const LIKE_VALKEY: System = System {
     basis: Basis::Checked("Valkey 9.1.0"),
     effect: Effect::Migrates,
     rule: "A key hashes to one of 16,384 slots, a shard owns the slot, and the shard's primary takes the writes.",
-    assumes: "A rebalance assumes that the client lists the nodes in this order, which breaks its ties.",
+    assumes: "Where shards tie, a real rebalance may pick other slots.",
 };
 
 pub static VALKEY: System = LIKE_VALKEY;

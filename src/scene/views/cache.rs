@@ -10,10 +10,10 @@ use crate::scene::motion::{Flight, scatter};
 use crate::scene::step_words::event;
 use crate::scene::{Font, Frame, Point, Rect, Scene, Shape};
 use crate::simulation::Simulation;
-use crate::words::{listed, percent};
+use crate::words::{grouped, listed, percent};
 
 /// The most requests that are drawn in a panel.
-const REQUESTS: usize = 400;
+const REQUESTS: usize = 1_000;
 
 fn is_live(simulation: &Simulation, seat: Seat) -> bool {
     simulation.after.server(seat).is_some_and(|server| !server.down)
@@ -85,13 +85,16 @@ pub fn draw(scene: &mut Scene, main: &Frame, mut area: Rect, panel: &Panel) {
     scene.label(title, &format!("{} hits", percent(1.0 - missed)), Font::new(theme.ink).right().sized(14.0));
     let (caches, mut database) = (area.cut_top(area.height * 0.48), area.inset(0.0, 5.0));
     scene.rect(database, 8.0, theme.danger().mix(theme.surface(), 1.0 - 0.2 * missed as f32 * frame.time));
-    scene.label(database.cut_bottom(22.0).inset(8.0, 0.0), "Database: one dot for each miss", Font::new(theme.muted()));
+    let scale = after.len().div_ceil(REQUESTS).max(1);
+    let words =
+        if scale == 1 { "one dot for each miss".into() } else { format!("1 dot = {} misses", grouped(scale as u64)) };
+    scene.label(database.cut_bottom(22.0).inset(8.0, 0.0), &format!("Database: {words}"), Font::new(theme.muted()));
 
     let servers = &panel.simulation.after.members;
     let cache = |place: usize| {
         caches.cell((place, servers.len()), (0, 1)).inset((caches.width / servers.len() as f32 * 0.04).min(3.0), 0.0)
     };
-    let keys = (0..after.len()).step_by(after.len().div_ceil(REQUESTS).max(1));
+    let keys = (0..after.len()).step_by(scale);
     let pit = database.inset(8.0, 4.0);
     let pitch = (pit.width * pit.height / keys.len().max(1) as f32).sqrt().within(2.0, 13.0) * 0.93;
     let pile = Packing { per_column: ((pit.width / pitch) as usize).max(1), across: pitch, down: pitch };

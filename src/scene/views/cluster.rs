@@ -216,9 +216,15 @@ impl Inside<'_> {
                 matches!(step.action, Action::Cluster(crate::simulation::cluster_steps::ClusterAction::Snapshot))
             });
             let (size, room) = (bytes(load.bytes), gauges::room(placed));
+            // Sizes that nobody gave would be invented, so their line goes to the shard's full name.
+            let is_sized = placed.demand.is_given() || placed.state.settings.model.large_items().next().is_some();
+            let role = frame.cast.role(seat).filter(|role| *role.name != role.tag);
             let words = match room {
                 _ if is_snapshot => format!("{}.rdb {size}", frame.cast.tag(seat)),
                 Some(room) if inside.width > 130.0 => format!("{size} of {}", bytes(room)),
+                None if role.is_some() || !is_sized => {
+                    role.map_or("", |it| Font::new(theme.ink).choose(&[&it.name, &it.stem], inside.width)).into()
+                }
                 _ => size,
             };
             scene.label(
@@ -323,7 +329,8 @@ impl Inside<'_> {
             ..self.card(seat).inset(6.0, 0.0)
         });
         for (tray, word) in trays.iter().zip(words) {
-            scene.label(tray.cell((0, 1), (0, 2)), &format!("{word} {}", migration.slot), Font::new(theme.ink).bold());
+            let (font, with_slot) = (Font::new(theme.ink).bold(), format!("{word} {}", migration.slot));
+            scene.label(tray.cell((0, 1), (0, 2)), font.choose(&[&with_slot, word], tray.width), font);
         }
         let shown = count.min((trays[0].width / 11.0) as usize);
         let (mut solid, mut hollow) = (Vec::new(), Vec::new());

@@ -95,6 +95,10 @@ impl Figure {
             });
             self.input(label, value.as_deref().unwrap_or(""), set).class("tall")
         };
+        let fold = press(|figure| {
+            let start = figure.shown.as_ref().map(|shown| shown.simulation.as_start());
+            start.into_iter().for_each(|start| figure.request(Request::new(Motion::Hold(1.0), |_, _| start)));
+        });
         let note = press(|figure| figure.step("caption", "Say something here.".into()));
         let parts = vec![
             Some(text(
@@ -114,6 +118,7 @@ impl Figure {
                 "row",
                 vec![
                     self.button("Add a step that only talks", note).some(),
+                    self.button("Start from here", fold).enabled(scenario.at > 0).some(),
                     self.button("Finish and play", press(Figure::stop_authoring)).class("main").some(),
                 ],
             )),

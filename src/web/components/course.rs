@@ -1,10 +1,10 @@
 //! The Lessons page.
 
-use super::lesson::progress_key;
 use super::widgets::{group, press, tag, text};
 use crate::Scenario;
 use crate::simulation::catalogue::LESSONS;
 use crate::web::figure::Figure;
+use crate::web::lesson::progress_key;
 use crate::web::requests::Request;
 use yew::prelude::*;
 

@@ -33,10 +33,18 @@ impl Figure {
                     </div>
                     {for self.comparison(shown)}
                 </div>
+                {for self.brief(shown)}
                 {for shown.notices.iter().map(|notice| text("p", "notice", notice))}
                 {for self.context(shown)}
             </div>
         }
+    }
+
+    /// A lab's name, and what to try in it.
+    fn brief(&self, shown: &Shown) -> Option<Html> {
+        let scenario = Some(shown.scenario()).filter(|it| self.controls.has(Control::Full) && !it.is_lesson())?;
+        let (title, summary) = (scenario.title.as_ref()?, scenario.summary.as_ref()?);
+        Some(html! { <p class="brief" dir="auto">{text("b", "", title)}{" "}{summary}</p> })
     }
 
     /// What the answers rest on and, for a real system, the other ways to look at them.

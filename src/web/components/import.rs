@@ -229,19 +229,19 @@ impl Figure {
         ];
         let states = [import.dump.as_ref().map(Result::is_ok), import.keys.as_ref().map(Result::is_ok)];
         let ready = states.contains(&Some(true)) && !states.contains(&Some(false)) && self.chores.is_empty();
-        let action = vec![
-            self.button("Use these", press(Figure::use_import)).class("main").enabled(ready).some(),
-            Some(text(
-                "span",
-                "hint",
-                "Nothing leaves this page, and none of it goes into the URL. Files can also be dropped here.",
-            )),
-        ];
         group(
             "stack",
             vec![
-                Some(group("row", action)),
+                Some(text(
+                    "p",
+                    "",
+                    "Nothing leaves this page, and none of it goes into the URL. Files can also be dropped here.",
+                )),
                 Some(group("columns", vec![Some(group("stack", servers)), Some(group("stack", keys))])),
+                Some(group(
+                    "row submit",
+                    vec![self.button("Use these", press(Figure::use_import)).class("main").enabled(ready).some()],
+                )),
             ],
         )
     }
@@ -250,6 +250,7 @@ impl Figure {
         let servers = dump.fields.get("servers").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         let detail = |(name, value): (&String, &Value)| match value {
             Value::Array(items) => Some(counted(items.len() as u64, "token")),
+            Value::String(text) if text.is_empty() => Some(format!("no {name}")),
             Value::Bool(on) => on.then(|| name.clone()),
             _ => (name != "name").then(|| {
                 format!("{name} {}", value.as_str().map_or_else(|| value.to_string(), |text| clipped(text, 40)))

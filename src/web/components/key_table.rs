@@ -4,6 +4,7 @@ use super::widgets::{group, press, text};
 use crate::placement::Algorithm;
 use crate::scene::key_table::{Cell, KeyTable, ROW_HEIGHT, Row, Standing, Window, key_width, owner_width, row_time};
 use crate::scene::{Frame, Rect};
+use crate::web::controls::Control;
 use crate::web::figure::Figure;
 use crate::web::shown::Shown;
 use crate::words::{fixed, grouped, percent};
@@ -151,6 +152,7 @@ impl Figure {
             &crate::words::clipped(key, 200),
             press(move |figure| figure.look("trace", chosen.as_str().into())),
         );
+        let trace = if self.offers(Control::Trace) { trace.off_tab_order() } else { trace };
         html! {
             <tr aria-rowindex={(index + 2).to_string()} class={(frame.trace == Some(key)).then_some("traced")}>
                 <th scope="row">{if key.is_empty() { trace.named("The empty key") } else { trace }.class("plain").html()}</th>

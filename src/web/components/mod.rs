@@ -10,7 +10,7 @@ mod help;
 pub mod import;
 pub mod key_table;
 mod labs;
-pub mod lesson;
+mod lesson;
 mod models;
 pub mod moves;
 pub mod navigation;

@@ -75,7 +75,7 @@ impl Figure {
         let key = self.traced(shown).unwrap_or("large");
         let (label, items) = match shown.simulation.after.state.settings.model.large_items().next() {
             Some(_) => ("Delete the large items".into(), json::of([])),
-            None => (format!("Grow {} to 300 MB", clipped(key, 20)), json::one(key, (300 << 20).into())),
+            None => (format!("Grow {} to 300 MiB", clipped(key, 20)), json::one(key, (300 << 20).into())),
         };
         self.button(&label, press(move |figure| figure.set_model(settings::LARGE_ITEMS.name, items.clone()))).html()
     }

@@ -64,11 +64,11 @@ impl Figure {
         let search =
             self.input("Search by key or server", &self.search.query, enter(Figure::search_moves)).live().line();
         let left = group("stack", vec![Some(search), Some(paged(0, &moved))]);
-        let right = group(
-            "stack",
-            vec![Some(self.move_exports(simulation)), Some(paged(1, &data::pairs(simulation, self.search.first[1])))],
-        );
-        group("columns form", vec![Some(left), Some(right)])
+        let right = paged(1, &data::pairs(simulation, self.search.first[1]));
+        group(
+            "stack form",
+            vec![Some(self.move_exports(simulation)), Some(group("columns", vec![Some(left), Some(right)]))],
+        )
     }
 
     fn move_exports(&self, simulation: &Simulation) -> Html {
@@ -97,7 +97,7 @@ impl Figure {
         let has_slots = !plan::slot_moves(simulation).is_empty();
         let is_managed = simulation.after.state.settings.is(&crate::placement::systems::services::ELASTICACHE);
         let buttons = vec![
-            Some(text("span", "hint", "This step as")),
+            Some(text("span", "hint", "Download this step as")),
             export("CSV", "moves.csv"),
             export("JSON Lines", "moves.jsonl"),
             export("Slot plan", "slot-plan.csv").filter(|_| has_slots),

@@ -23,9 +23,15 @@ pub enum Menu {
 impl Figure {
     pub fn navigation(&self, shown: &Shown) -> Html {
         let (view, current) = (shown.look.view(), shown.simulation.after.state.settings.algorithm);
+        let in_lab = shown
+            .scenario()
+            .title
+            .as_ref()
+            .is_some_and(|title| LABS.iter().any(|lab| lab.contains(&format!("\"{title}\""))));
         let tab = |algorithm: Algorithm| {
-            let title = if algorithm == Algorithm::Rendezvous { "Rendezvous (HRW)" } else { algorithm.title() };
-            self.button(title, press(move |figure| figure.switch_to("algorithm", algorithm.name())))
+            let alias = (algorithm == Algorithm::Rendezvous).then(|| text("span", "alias", " (HRW)"));
+            self.button("", press(move |figure| figure.switch_to("algorithm", algorithm.name())))
+                .content(html! { <>{algorithm.title()}{for alias}</> })
                 .class("tab")
                 .pressed(view.is_plain() && algorithm == current)
                 .some()
@@ -42,7 +48,9 @@ impl Figure {
                 .pressed(view == View::Compare)
                 .some(),
         );
-        tabs.push(Some(self.menu(Menu::Labs, "Labs", false, &|| self.lab_items())));
+        tabs.push(Some(
+            self.menu(Menu::Labs, "Labs", in_lab && !view.is_plain() && view != View::Compare, &|| self.lab_items()),
+        ));
         let other = if self.theme.dark { "light" } else { "dark" };
         let theme = self.button("", press(move |figure| figure.host.set_theme(other))).class("plain theme");
         let actions = vec![
@@ -58,6 +66,7 @@ impl Figure {
         ];
         html! {
             <header class="bar-top">
+                {self.button("Skip to the controls", press(|figure| figure.focus_next = Some(".lesson .main, .toolbar button, .card"))).class("skip-link").html()}
                 {text("span", "brand", "Shardscope")}
                 <nav aria-label="Algorithms and views">{group("tabs", tabs)}</nav>
                 {group("actions", actions)}
@@ -100,14 +109,14 @@ impl Figure {
 
     /// Replays the same history under another algorithm or view. For an author, that is a step of the lesson.
     fn switch_to(&mut self, field: &'static str, value: &'static str) {
+        // A system fixes its algorithm, so another tab leaves the system, and its own tab comes back to it.
+        let in_use = self.shown.as_ref().and_then(|shown| shown.simulation.after.state.settings.system);
+        self.last_system = in_use.or(self.last_system);
+        let system = self.last_system.filter(|system| system.algorithm.name() == value);
         let edit = move |figure: &Figure, scenario: &Scenario| {
             let mut fields = vec![(field, Value::from(value))];
-            // A system fixes its algorithm, so another tab leaves the system.
-            let system = figure.shown.as_ref().and_then(|shown| shown.simulation.after.state.settings.system);
             fields.extend(
-                system
-                    .filter(|system| field == "algorithm" && system.algorithm.name() != value)
-                    .map(|_| ("system", Value::Null)),
+                (field == "algorithm" && system != in_use).then(|| ("system", system.map(|it| it.name).into())),
             );
             fields.extend((field != "view" && !scenario.look().view().is_plain()).then_some(("view", "both".into())));
             if figure.authoring && scenario.at > 0 {

@@ -17,7 +17,7 @@ impl Figure {
     pub fn page(&self) -> Html {
         let theme = &self.theme;
         let colors = format!(
-            "color-scheme:{};--paper:{};--ink:{};--muted:{};--line:{};--edge:{};--surface:{};--danger:{};--good:{}",
+            "color-scheme:{};--paper:{};--ink:{};--muted:{};--line:{};--edge:{};--surface:{};--danger:{};--good:{};--zoom:{}",
             if theme.dark { "dark" } else { "light" },
             theme.background,
             theme.ink,
@@ -27,6 +27,7 @@ impl Figure {
             theme.surface(),
             theme.danger(),
             theme.good(),
+            crate::words::fixed(self.pictures.magnification.into(), 2),
         );
         let presenting = FULL && self.lesson.as_ref().is_some_and(|lesson| lesson.presenting);
         let full = self.controls.has(Control::Full);
@@ -62,10 +63,8 @@ impl Figure {
             Some(group("work", work)),
             (view == View::Bits || view.is_plain() && (self.offers(Control::Trace) || shown.look.trace.is_some()))
                 .then(|| self.trace(shown)),
-            match lesson {
-                Some(lesson) if FULL => Some(self.lesson_bar(lesson, shown)),
-                _ => (FULL && self.controls.has(Control::Timeline)).then(|| self.timeline(shown)),
-            },
+            (FULL && self.controls.has(Control::Timeline) && !(full && lesson.is_some())).then(|| self.timeline(shown)),
+            lesson.filter(|_| FULL).map(|lesson| self.lesson_bar(lesson, shown)),
         ];
         tag(name, "body", parts.into_iter().map(Option::unwrap_or_default).collect())
     }
@@ -104,13 +103,26 @@ impl Figure {
         let (scope, has_layer) = (self.scope.clone(), self.sheet.is_some() || self.menu.is_some());
         let turning =
             self.lesson.as_ref().filter(|_| FULL).map(|lesson| lesson.presenting || self.controls.has(Control::Full));
+        let asking = FULL && self.lesson.as_ref().is_some_and(|lesson| lesson.asking);
         Callback::from(move |event: KeyboardEvent| {
             let target = event.target_dyn_into::<web_sys::Element>();
             let within =
                 |selector: &str| target.as_ref().is_some_and(|target| target.matches(selector).unwrap_or(false));
-            let turns = turning.is_some() && !within("input:not([type=range]),textarea,select,.scroller") && !has_layer;
+            // A clicker's keys mean nothing in a field of one line, so they work from there too.
+            let turns = turning.is_some() && !within("textarea,select,.scroller") && !has_layer;
             let (arrows, plain) =
                 (turns && !within("input"), !event.ctrl_key() && !event.meta_key() && !event.alt_key());
+            if let &[digit @ b'1'..=b'9'] = event.key().as_bytes()
+                && FULL
+                && plain
+                && turns
+                && !within("[type=text]")
+                && asking
+            {
+                event.prevent_default();
+                return scope
+                    .send_message(Box::new(move |figure: &mut Figure| figure.guess_by_digit(digit - b'0')) as Message);
+            }
             let action: fn(&mut Figure) = match event.key().as_str() {
                 _ if !plain => return,
                 "Escape" if has_layer => Figure::close_layer,

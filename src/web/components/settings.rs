@@ -44,8 +44,10 @@ impl Figure {
         let vnodes = Rc::new(|count: u32| json::one("vnodes", count.into()));
         let (chosen, hashes) = hash_choices(settings);
         let hash = self.input("Hash", chosen, enter(|figure, name| figure.set("hash", name.into())));
-        let choose_system =
-            enter(|figure, name| figure.look("system", Some(name).filter(|name| !name.is_empty()).into()));
+        let choose_system = enter(|figure, name| {
+            figure.last_system = None;
+            figure.look("system", Some(name).filter(|name| !name.is_empty()).into())
+        });
         let rebalance = press(|figure| figure.step("rebalance", json::one("useEmpty", true.into())));
         let parts = vec![
             Some(text("h3", "", "Placement")),

@@ -2,7 +2,10 @@
 
 use super::Sheet;
 use super::widgets::{enter, group, press, text};
-use crate::paint::{snippets, svg};
+use crate::paint::{
+    snippets::{self, Options},
+    svg,
+};
 use crate::scene::export::Subject;
 use crate::web::figure::Figure;
 use crate::web::requests::{Motion, Request};
@@ -15,8 +18,9 @@ const WIDTH: f32 = 880.0;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Sharing {
-    /// The `controls` attribute of the snippets; empty for the default.
-    controls: String,
+    options: Options,
+    /// Where the embeds find the files, if not on this site.
+    folder: Option<String>,
     copied: Option<&'static str>,
 }
 
@@ -28,28 +32,8 @@ impl Figure {
     }
 
     pub fn share(&self, shown: &Rc<Shown>, sharing: &Sharing) -> Html {
-        let (scenario, site) = (&self.shared_scenario().unwrap_or_default(), self.host.site());
+        let scenario = &self.shared_scenario().unwrap_or_default();
         let link = if self.authoring { scenario.to_link() } else { shown.link.clone() };
-        let controls = Some(&*sharing.controls).filter(|controls| !controls.is_empty());
-        let snippets = link.as_ref().map(|link| {
-if site.is_empty() {
-return text("p", "notice", "Links and embeds need the address of a Shardscope site. Give it in this element's playground attribute.");
-}
-            let choose =
-                enter(|figure, controls| figure.sheet = Some(Sheet::Share(Sharing { controls, copied: None })));
-            let choices = [
-                ("", "Compact"),
-                ("none", "None"),
-                ("add,remove,undo,algorithm,trace,timeline,open", "With tracing and a timeline"),
-            ];
-            let parts = vec![
-                Some(self.snippet(sharing, "Link", format!("{site}index.html#{link}"), "2")),
-                Some(self.input("Controls in the embed", &sharing.controls, choose).menu(&choices)),
-                Some(self.snippet(sharing, "Element", snippets::element(&site, scenario, controls), "3")),
-                Some(self.snippet(sharing, "Iframe", snippets::iframe(&site, link, scenario, controls), "2")),
-            ];
-            group("stack", parts)
-        });
         let no_link = || {
             let reveal = press(|figure| {
                 figure.request(Request::new(Motion::Keep, |_, it| it.with(&json::one("imported", false.into()), &[])))
@@ -90,26 +74,66 @@ return text("p", "notice", "Links and embeds need the address of a Shardscope si
             self.button("HTML page", page).some(),
             self.button("Scenario file", press(Figure::save)).some(),
         ];
-        let preview = link.as_ref().map(|link| {
-            let theme = if self.theme.dark { "dark" } else { "light" };
-            // Built by hand, since Yew takes `controls` for a video's true-or-false attribute.
-            let mut element = yew::virtual_dom::VTag::new("shard-scope");
-            controls.into_iter().for_each(|controls| element.add_attribute("controls", controls.to_owned()));
-            element.add_attribute("theme", theme);
-            element.add_attribute("playground", site.clone());
-            element.add_property("link", link.as_str());
-            element.key = Some(format!("{link}{controls:?}").into());
-            Html::from(element)
-        });
+        let preview = link
+            .as_ref()
+            .map(|_| group("stack", vec![Some(text("h3", "", "Preview")), Some(self.preview(scenario, sharing))]));
+        let site = self.host.site();
         let left = vec![
-            Some(snippets.unwrap_or_else(no_link)),
+            match &link {
+                Some(link) => {
+                    (!site.is_empty()).then(|| self.snippet(sharing, "Link", format!("{site}index.html#{link}"), "2"))
+                }
+                None => Some(no_link()),
+            },
             Some(text("h3", "", "Download")),
             Some(group("row", downloads)),
+            link.map(|link| self.embeds(scenario, &link, sharing)),
         ];
-        group(
-            "share",
-            vec![Some(group("stack", left)), Some(group("stack", vec![Some(text("h3", "", "Preview")), preview]))],
-        )
+        group("share", vec![Some(group("stack", left)), preview])
+    }
+
+    fn embeds(&self, scenario: &Scenario, link: &str, sharing: &Sharing) -> Html {
+        let input = |label: &str, value: &str, set: fn(&mut Sharing, String)| {
+            let change = enter(move |figure, text| {
+                if let Some(Sheet::Share(sharing)) = &mut figure.sheet {
+                    set(sharing, text);
+                    sharing.copied = None;
+                }
+            });
+            self.input(label, value, change)
+        };
+        let site = self.host.site();
+        let typed = sharing.folder.as_deref().unwrap_or(if site.is_empty() { "shardscope/" } else { &site });
+        let folder = if typed.is_empty() || typed.ends_with('/') { typed.into() } else { format!("{typed}/") };
+        let is_local = ["file:", "//localhost", "//127.", "//[::1]"].iter().any(|mark| folder.contains(mark));
+        let controls = [
+            ("", "Compact"),
+            ("none", "None"),
+            ("add,remove,undo,algorithm,trace,timeline,open", "With tracing and a timeline"),
+        ];
+        let themes = [("", "Automatic"), ("light", "Light"), ("dark", "Dark")];
+        let parts = vec![
+            Some(text("h3", "", "Embed")),
+Some(input("Controls in the embed", &sharing.options.controls, |it, text| it.options.controls = text).menu(&controls)),
+            Some(input("Theme of the embed", &sharing.options.theme, |it, text| it.options.theme = text).menu(&themes)),
+            Some(input("Folder of Shardscope's files", typed, |it, text| it.folder = Some(text.trim().into())).live().line()),
+            is_local.then(|| text("p", "notice", "That address works only on this computer. Copy the files to your site, and give their folder there.")),
+            Some(self.snippet(sharing, "Element", snippets::element(&folder, scenario, &sharing.options), "3")),
+            Some(self.snippet(sharing, "Iframe", snippets::iframe(&folder, link, scenario, &sharing.options), "2")),
+        ];
+        group("stack", parts)
+    }
+
+    /// The very element that the snippet writes.
+    fn preview(&self, scenario: &Scenario, sharing: &Sharing) -> Html {
+        let attributes = snippets::attributes(scenario, &sharing.options);
+        // Built by hand, since Yew takes `controls` for a video's true-or-false attribute.
+        let mut element = yew::virtual_dom::VTag::new("shard-scope");
+        element.key = Some(format!("{attributes:?}").into());
+        element.add_attribute("theme", if self.theme.dark { "dark" } else { "light" });
+        element.add_attribute("playground", self.host.site());
+        attributes.into_iter().for_each(|(name, value)| element.add_attribute(name, value));
+        element.into()
     }
 
     fn snippet(&self, sharing: &Sharing, label: &'static str, snippet: String, rows: &'static str) -> Html {

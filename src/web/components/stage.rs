@@ -81,7 +81,8 @@ impl Figure {
             .filter(|(_, role)| grid.button > 0.0 && !role.left && role.seat != NOBODY);
         let buttons = roles.map(|(place, role)| {
             let (at, name) = (grid.bin(place).at(1.0, 0.5), role.name.clone());
-            let style = format!("left:{}px;top:{}px", fixed((at.x - 27.0).into(), 0), fixed((at.y - 12.0).into(), 0));
+            let pixels = |length: f32| fixed((length * self.pictures.magnification - 12.0).into(), 0);
+            let style = format!("left:{}px;top:{}px", pixels(at.x - 15.0), pixels(at.y));
             let remove = press(move |figure| {
                 figure.step("remove", (*name).into());
                 figure.focus_next = Some(".toolbar button");

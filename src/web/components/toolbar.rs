@@ -37,9 +37,11 @@ impl Figure {
             has(Control::Add).then(|| self.button("Add server", press(Figure::add_server)).class("main add").html()),
             has(Control::Undo).then(|| self.button("Undo", press(|figure| figure.step_through(-1))).enabled(scenario.at > first).html()),
                         plays.then(|| self.play_button(shown)),
+            // A real node has its address already.
+            (FULL && has(Control::Full) && scenario.imported).then(|| self.input("Add by name", "", enter(|figure, name| figure.step("add", name.trim().into()))).class("name").line()),
             FULL.then(|| self.add_panel_button(shown)).flatten(),
             (FULL && has(Control::Algorithm) && plain).then(|| self.algorithm_menu(settings.algorithm)),
-            (FULL && has(Control::Keys) && settings.keys.listed().is_none()).then(|| self.key_count("Keys", shown)),
+            (FULL && has(Control::Keys) && settings.keys.listed().is_none() && !(scenario.imported && has(Control::Full))).then(|| self.key_count("Keys", shown)),
             (FULL && has(Control::Vnodes) && plain && settings.uses("vnodes")).then(|| self.number("Virtual nodes", "vnodes", settings.vnodes, shown)),
             has(Control::Settings).then(|| self.sheet_button("Settings", Sheet::Settings).html()),
             (has(Control::Help) && !has(Control::Trace)).then(|| self.sheet_button("How it works", Sheet::Help).class("plain").html()),

@@ -74,6 +74,7 @@ pub struct Button<'a> {
     pressed: Option<bool>,
     expanded: Option<bool>,
     enabled: bool,
+    tab_stop: bool,
     action: Press,
 }
 
@@ -103,6 +104,11 @@ impl Button<'_> {
         Button { enabled, ..self }
     }
 
+    /// For one of many like buttons, whose job a field also does.
+    pub fn off_tab_order(self) -> Self {
+        Button { tab_stop: false, ..self }
+    }
+
     pub fn content(self, label: Html) -> Self {
         Button { label, ..self }
     }
@@ -114,7 +120,7 @@ impl Button<'_> {
         html! {
             <button type="button" class={(!self.class.is_empty()).then_some(self.class)} aria-label={self.name.clone()} title={self.name}
                 ~style={self.style.unwrap_or_default()} aria-pressed={flag(self.pressed)} aria-expanded={flag(self.expanded)}
-                aria-disabled={(!enabled).then_some("true")}
+                aria-disabled={(!enabled).then_some("true")} tabindex={(!self.tab_stop).then_some("-1")}
                 onclick={self.figure.on_event(|_: &MouseEvent| (), move |figure, ()| if enabled { figure.menu.take_if(|_| self.expanded.is_none()); action(figure) })}>
                 {self.label}
             </button>
@@ -251,6 +257,7 @@ impl Figure {
             style: None,
             pressed: None,
             expanded: None,
+            tab_stop: true,
             enabled: true,
             action,
         }
