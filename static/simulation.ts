@@ -51,6 +51,7 @@ export class Simulation {
   #names: string[] = [];
   /** The core's room for keys. It is emptied when WASM memory grows, and made again then. */
   #inbox: Uint8Array = new Uint8Array(0);
+  #words = new DataView(this.#inbox.buffer);
 
   /** Runs a scenario to the end of its steps. */
   constructor(scenario: Scenario = {}) {
@@ -92,6 +93,7 @@ export class Simulation {
       const size = Math.max(length * 4, 1 << 16);
       const address = this.#live.inbox(size) >>> 0;
       this.#inbox = new Uint8Array(memory!.buffer, address, size);
+      this.#words = new DataView(memory!.buffer, address, size);
     }
     return this.#inbox;
   }
@@ -100,10 +102,17 @@ export class Simulation {
   #write(key: string): number {
     const length = key.length;
     const inbox = this.#room(length);
-    // For short ASCII keys, this loop is several times quicker than a call to the encoder.
-    if (length <= 48) {
+    // For short ASCII keys, packing four letters to a word is several times quicker than a call to the encoder.
+    if (length <= 48 && key.charCodeAt(0) < 0x80) {
+      const words = this.#words;
       let all = 0;
-      for (let index = 0; index < length; index++) all |= inbox[index] = key.charCodeAt(index);
+      let index = 0;
+      for (; index + 4 <= length; index += 4) {
+        const a = key.charCodeAt(index), b = key.charCodeAt(index + 1), c = key.charCodeAt(index + 2), d = key.charCodeAt(index + 3);
+        all |= a | b | c | d;
+        words.setInt32(index, a | (b << 8) | (c << 16) | (d << 24), true);
+      }
+      for (; index < length; index++) all |= inbox[index] = key.charCodeAt(index);
       if (all < 0x80) return length;
     }
     return encoder.encodeInto(key, inbox).written;
@@ -132,7 +141,7 @@ export class Simulation {
       // One call to the encoder for the whole batch. The line ends keep halves of surrogate pairs apart.
       const text = batch.join('\n');
       const { written } = encoder.encodeInto(text, this.#room(text.length));
-      owners.set(core.owners(lengths.subarray(0, batch.length), written === text.length), first);
+      owners.set(core.owners(lengths.subarray(0, batch.length), written), first);
     }
     return owners;
   }

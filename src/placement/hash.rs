@@ -1,10 +1,8 @@
 //! The hash functions, each as a plain value.
 
-use super::scan::padded_blocks;
+use super::scan::{padded, padded_blocks};
 use crc::{Crc, Table};
 use md5::{Digest, Md5};
-use std::hint::black_box;
-use std::sync::LazyLock;
 use xxhash_rust::{xxh3, xxh32, xxh64};
 
 #[derive(Debug)]
@@ -109,26 +107,38 @@ pub fn md5(bytes: &[u8]) -> [u8; 16] {
     Md5::digest(bytes).into()
 }
 
-// From a start of 0, leading zeros don't change a CRC, so padding lets every byte go through the sixteen-byte tables.
-
+/// Under 16 bytes `crc32fast` branches on the length, which a processor can't predict. Padded to one block, a key
+/// needs no branch, and zeros in front change its CRC only by an amount that depends on their number.
 pub fn crc32(bytes: &[u8]) -> u32 {
     static CRC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&crc::CRC_32_ISO_HDLC);
-    static OF_ZEROS: LazyLock<[u32; 33]> =
-        LazyLock::new(|| std::array::from_fn(|length| CRC.checksum(&[0; 32][..length])));
-    // The real start adds only what it would to as many zeros. Past 32 bytes, the processor's own instructions are quicker.
-    let mut digest = CRC.digest_with_initial(0);
-    match OF_ZEROS.get(bytes.len()) {
-        Some(of_zeros) if padded_blocks(bytes, |block| digest.update(block)) => !digest.finalize() ^ of_zeros,
-        _ => crc32fast::hash(bytes),
+    static PADDING: [u32; 17] = {
+        let (mut amounts, mut length) = ([0; 17], 0);
+        while length <= 16 {
+            amounts[length] = CRC.checksum([0; 16].split_at(length).0) ^ CRC.checksum(&[0; 16]);
+            length += 1;
+        }
+        amounts
+    };
+    match padded(bytes) {
+        Some(block) => CRC.checksum(&block) ^ PADDING[bytes.len()],
+        None => crc32fast::hash(bytes),
     }
 }
 
 /// CRC-16/XMODEM.
 #[inline(always)]
 pub fn crc16(bytes: &[u8]) -> u16 {
-    // Built on first use: as a constant, the table would add 8 kB that gzip can't shrink to the lean build.
-    static CRC: LazyLock<Crc<u16, Table<16>>> =
-        LazyLock::new(|| Crc::<u16, Table<16>>::new(black_box(&crc::CRC_16_XMODEM)));
-    let mut digest = CRC.digest();
-    if padded_blocks(bytes, |block| digest.update(block)) { digest.finalize() } else { CRC.checksum(bytes) }
+    static TABLES: Crc<u16, Table<16>> = Crc::<u16, Table<16>>::new(&crc::CRC_16_XMODEM);
+    // With a table of its own for the rest, the compiler sees that those above are only ever given one block.
+    static BYTEWISE: Crc<u16> = Crc::<u16>::new(&crc::CRC_16_XMODEM);
+    // The tables are 8 kB that gzip can't shrink, so the lean build does without them.
+    if !crate::FULL {
+        return BYTEWISE.checksum(bytes);
+    }
+    // Leading zeros don't change this CRC, so padding lets every byte go through the sixteen-byte tables.
+    if let Some(block) = padded(bytes) {
+        return TABLES.checksum(&block);
+    }
+    let mut digest = TABLES.digest();
+    if padded_blocks(bytes, |block| digest.update(block)) { digest.finalize() } else { BYTEWISE.checksum(bytes) }
 }

@@ -8,6 +8,14 @@ fn matches(block: [u8; 16], wanted: u8) -> u32 {
     u8x16::from(block).simd_eq(u8x16::splat(wanted)).to_bitmask()
 }
 
+/// A text of 8 to 16 bytes, padded in front with zeros.
+#[inline(always)]
+pub fn padded(bytes: &[u8]) -> Option<[u8; 16]> {
+    let (first, last) = bytes.first_chunk().zip(bytes.last_chunk()).filter(|_| bytes.len() <= 16)?;
+    let low = u64::from_le_bytes(*first).checked_shl(128 - 8 * bytes.len() as u32).unwrap_or(0);
+    Some((u128::from(u64::from_le_bytes(*last)) << 64 | u128::from(low)).to_le_bytes())
+}
+
 /// Calls `each` with a text in blocks, the first padded in front with zeros. Returns false for one of under 8 bytes.
 #[inline(always)]
 pub fn padded_blocks(bytes: &[u8], mut each: impl FnMut(&[u8; 16])) -> bool {

@@ -141,8 +141,8 @@ async fn place_hashes(rule: &Rule, column: &Column, earlier: Option<&Placed>, ta
                     let keys = &keys[batch];
                     hashes.clear();
                     hashes.extend(keys.iter().map(|&key| column.values[key as usize]));
-                    seats.resize(keys.len(), NOBODY);
-                    rule.at_each(&hashes, &mut seats);
+                    seats.clear();
+                    seats.extend(hashes.iter().map(|&hash| spans.search(hash)));
                     keys.iter().zip(&seats).for_each(|(&key, &seat)| tally.give(key as usize, seat));
                 })
                 .await;

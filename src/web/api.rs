@@ -52,18 +52,25 @@ impl Core {
         placed.position(placed.rule.owner(&self.inbox[..length]))
     }
 
-    /// The positions of the owners of the keys in the inbox, which has one byte after each. Their `lengths` are in
-    /// UTF-16 units, as JavaScript counts.
-    pub fn owners(&self, lengths: &[u32], is_ascii: bool) -> Vec<u16> {
-        let mut rest = &self.inbox[..];
+    /// The positions of the owners of the keys in the first `size` bytes of the inbox, with line ends between them.
+    /// Their `lengths` are in UTF-16 units, as JavaScript counts.
+    pub fn owners(&self, lengths: &[u32], size: usize) -> Vec<u16> {
+        let mut rest = &self.inbox[..size];
+        let is_ascii = lengths.iter().map(|&length| length as usize + 1).sum::<usize>() == size + 1;
+        let are_lines = !is_ascii && memchr::memchr_iter(b'\n', rest).count() + 1 == lengths.len();
         let next = |&length: &u32| {
-            let (mut end, mut units) = if is_ascii { (length as usize, length) } else { (0, 0) };
+            let (mut end, mut units) = (length as usize, length);
+            if are_lines {
+                end += memchr::memchr(b'\n', &rest[end..]).unwrap_or(rest.len() - end);
+            } else if !is_ascii {
+                (end, units) = (0, 0);
+            }
             while units < length {
                 let bytes = rest[end].leading_ones().max(1);
                 (end, units) = (end + bytes as usize, units + 1 + bytes / 4);
             }
             let key = &rest[..end];
-            rest = &rest[end + 1..];
+            rest = rest.get(end + 1..).unwrap_or_default();
             key
         };
         self.simulation.owners(&lengths.iter().map(next).collect::<Vec<_>>())

@@ -307,20 +307,20 @@ const COURSE = {
         [...'ABC'].forEach((name) => near(now.held(name), 100 / 3, 1));
       },
       'vote its replica in, and no slot moves': (now) => {
-        same([now.moved, now.report.unavailable, now.owner('user:3')], [0, 0, 'A']);
-        same(now.get('A/1', 'user:3'), 'value of user:3');
+        same([now.moved, now.report.unavailable, now.owner('user:0')], [0, 0, 'A']);
+        same(now.get('A/1', 'user:0'), 'value of user:0');
       },
       'neither replica is promoted': (now, step) => {
         same(answerOf(step), 'Neither');
         over(now.figure('unavailable'), now.held('B') + now.held('C') - 0.1);
       },
-      'even for the keys on {server:A}': (now) => assert.match(now.get('A/1', 'user:3'), /^CLUSTERDOWN /),
-      'then fails over by itself': (now) => same([now.report.unavailable, now.get('C/1', 'user:0')], [0, 'value of user:0']),
+      'even for the keys on {server:A}': (now) => assert.match(now.get('A/1', 'user:0'), /^CLUSTERDOWN /),
+      'then fails over by itself': (now) => same([now.report.unavailable, now.get('C/1', 'user:1')], [0, 'value of user:1']),
       'of the keys are gone': (now) => near(now.figure('lost'), now.held('A'), 0.1),
-      'serves all slots or none': (now) => same([now.owner('user:1'), now.says('reply')], ['B', 'CLUSTERDOWN The cluster is down']),
+      'serves all slots or none': (now) => same([now.owner('user:1'), now.says('reply')], ['C', 'CLUSTERDOWN The cluster is down']),
       'which ElastiCache leaves off': (now) =>
         [{ system: 'elasticache' }, { model: { requireFullCoverage: false } }].forEach((set) =>
-          same(now.after({ set }).get('B/1', 'user:1'), 'value of user:1'),
+          same(now.after({ set }).get('C/1', 'user:1'), 'value of user:1'),
         ),
     },
   },
