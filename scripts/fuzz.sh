@@ -21,8 +21,12 @@ node -e '
     for (const [parser, seed] of Object.entries(seeds)) fs.writeFileSync(`${process.argv[1]}/${parser}/${name}`, seed);
   }' $corpus
 
+# The words that the parsers look for, which random edits would seldom hit on.
+grep -rhoE '"[A-Za-z][A-Za-z_:-]{1,24}"' src/import src/simulation src/models src/placement | sort -u |
+  sed -E 'p; s/"(.*)"/"\\"\1\\""/' >target/fuzz/words
+
 # The project has no unsafe code, so it needs no sanitizer, and so no nightly compiler.
 for parser in ${@:-$(ls $corpus)}; do
   PARSER=$parser cargo fuzz run --fuzz-dir tests/fuzz --target-dir target/fuzz --sanitizer none parsers "$corpus/$parser" -- \
-    -max_total_time="${SECONDS_EACH:-60}" -timeout=10 -rss_limit_mb=3000 -max_len=4096 -artifact_prefix="tests/fuzz/findings/$parser-"
+    -max_total_time="${SECONDS_EACH:-60}" -dict=target/fuzz/words -timeout=10 -rss_limit_mb=3000 -max_len=4096 -artifact_prefix="tests/fuzz/findings/$parser-"
 done

@@ -7,9 +7,9 @@ import { home } from './engine.js';
 const LARGEST_FILE = 2 ** 30;
 const TYPES: Record<string, string> = { svg: 'image/svg+xml', json: 'application/json', csv: 'text/csv', html: 'text/html' };
 
-function save(name: string, content: BlobPart): void {
+function save(name: string, ...parts: BlobPart[]): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([content], { type: TYPES[name.split('.').pop()!] ?? '' }));
+  link.href = URL.createObjectURL(new Blob(parts, { type: TYPES[name.split('.').pop()!] ?? '' }));
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -76,12 +76,13 @@ export class Host {
     canvas.toBlob((png) => (png ? save(name, png) : this.handle?.warn('the picture could not be made')));
   }
 
-  downloadPage(name: string, page: string): void {
+  downloadPage(name: string, page: Uint8Array<ArrayBuffer>): void {
+    // Copied at once, since the bytes are only lent.
+    const start = new Blob([page]);
     this.#attempt('the page could not be made', async () => {
-      const script = await home.standaloneScript();
       // Spelled in parts, since this very code ends up inside that element.
       const [open, close] = ['', '/'].map((slash) => `<${slash}script>`) as [string, string];
-      save(name, page.replace(open + close, () => open + script + close));
+      save(name, start, open, await home.standaloneScript(), close);
     });
   }
 

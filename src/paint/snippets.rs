@@ -1,8 +1,8 @@
 //! HTML that shows a scenario, for pasting into someone else's page.
 
 use super::svg::escape;
-use crate::Scenario;
 use crate::simulation::{look::View, scenario::field_names};
+use crate::{Scenario, pace::Pace};
 
 /// An attribute, in whichever quotes need the least escaping.
 fn attribute(name: &str, value: &str) -> String {
@@ -62,17 +62,17 @@ pub fn iframe(site: &str, link: &str, scenario: &Scenario, options: &Options) ->
     )
 }
 
-/// A whole page that needs no network, once the standalone script fills its empty `<script></script>`.
-pub fn page(scenario: &Scenario) -> String {
+/// A whole page that needs no network, once the standalone script is appended.
+pub async fn page(scenario: &Scenario, pace: &Pace) -> String {
     let title = escape(scenario.title.as_deref().unwrap_or("Shardscope"));
     // As JSON in a script element, only `<` could end the data early.
-    let data = serde_json::Value::from(scenario.to_json()).to_string().replace('<', "\\u003c");
+    let data = scenario.write(pace).await.replace('<', "\\u003c");
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta name=\"color-scheme\" content=\"light dark\">\n<title>{title}</title>\n\
          <style>body {{ margin: 0 }} shard-scope {{ --shardscope-height: 100dvh }}</style>\n\
          <shard-scope controls=\"full\">This figure needs JavaScript and WebAssembly.</shard-scope>\n\
-         <script>document.querySelector('shard-scope').scenario = {data};</script>\n<script></script>\n</html>\n"
+         <script>document.querySelector('shard-scope').scenario = {data};</script>\n"
     )
 }

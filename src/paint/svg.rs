@@ -1,6 +1,7 @@
 //! Scenes as SVG text. It holds no script, and the users' text in it stays text.
 
 use super::{BASELINE, DASH, MONO, SANS};
+use crate::pace::{Pace, finish};
 use crate::scene::motion::{Flight, SECONDS};
 use crate::scene::shape::{Batches, Dot};
 use crate::scene::{Color, Font, Path, Rect, Scene, Shape, Stroke, Theme, export::Subject};
@@ -42,29 +43,34 @@ fn document(scene: &Scene, title: &str, style: &str, body: &str) -> String {
 }
 
 /// A whole figure: at rest or, if `animated` and there is one, playing its last change.
-pub fn of(subject: &Subject, width: f32, theme: &Theme, animated: bool) -> String {
+pub async fn of(subject: &Subject, width: f32, theme: &Theme, animated: bool, pace: &Pace) -> String {
     let headline = subject.headline();
     let title = format!("{}. {}", headline.title, headline.detail);
     match animated && subject.simulation.change().is_some() {
-        true => looping(&|time| subject.draw(width, theme, time), &title),
-        false => still(&subject.draw(width, theme, 1.0), &title),
+        true => looping(&|time| subject.draw(width, theme, time), &title, pace).await,
+        false => {
+            let scene = subject.draw(width, theme, 1.0);
+            document(&scene, &title, "", &shapes(&scene.shapes, pace).await)
+        }
     }
 }
 
 pub fn still(scene: &Scene, title: &str) -> String {
-    document(scene, title, "", &shapes(&scene.shapes))
+    document(scene, title, "", &finish(shapes(&scene.shapes, &Pace::default())))
 }
 
 /// A change that plays again and again, with CSS alone. `draw` gives its scene at a time from 0 to 1.
-fn looping(draw: &dyn Fn(f32) -> Scene, title: &str) -> String {
+async fn looping(draw: &dyn Fn(f32) -> Scene, title: &str, pace: &Pace) -> String {
     // The loop holds the first picture, plays the change slowly, and holds the last.
     const HOLD: f32 = 0.15;
     const PLAY: f32 = 0.45;
     let seconds = SECONDS * 1.5 / PLAY;
-    let (first, middle, last) = (draw(0.0), draw(0.66), draw(1.0));
-    let is_flights = |shape: &&Shape| matches!(shape, Shape::Flights { .. });
-    let backdrop =
-        |scene: &Scene| shapes(&scene.shapes.iter().filter(|shape| !is_flights(shape)).cloned().collect::<Vec<_>>());
+    let is_flights = |shape: &Shape| matches!(shape, Shape::Flights { .. });
+    let backdrop = async |time: f32| {
+        let (flights, rest): (Vec<Shape>, Vec<Shape>) = draw(time).shapes.into_iter().partition(is_flights);
+        (shapes(&rest, pace).await, flights)
+    };
+    let ((first, _), (middle, flying), last) = (backdrop(0.0).await, backdrop(0.66).await, draw(1.0));
     let percent = |time: f32| fixed(f64::from(HOLD + time * PLAY) * 100.0, 1) + "%";
     let fade = |name: &str, from: f32, to: f32| {
         format!("@keyframes {name}{{0%,{}{{opacity:0}}{},100%{{opacity:1}}}}\n", percent(from), percent(to))
@@ -75,10 +81,9 @@ fn looping(draw: &dyn Fn(f32) -> Scene, title: &str) -> String {
         fade("during", 0.05, 0.5),
         fade("after", 0.95, 1.05)
     );
-    let mut body =
-        format!("{}<g class=\"play\" style=\"animation-name:during\">\n{}</g>\n", backdrop(&first), backdrop(&middle));
+    let mut body = format!("{first}<g class=\"play\" style=\"animation-name:during\">\n{middle}</g>\n");
     let mut count = 0;
-    for shape in middle.shapes.iter().filter(is_flights) {
+    for shape in &flying {
         let Shape::Flights { radius, flights, .. } = shape else { continue };
         for flight in flights.iter().step_by(flights.len().div_ceil(MOST_FLIGHTS).max(1)) {
             _ = writeln!(style, "@keyframes f{count}{{{}}}", keyframes(flight, &percent));
@@ -90,7 +95,7 @@ fn looping(draw: &dyn Fn(f32) -> Scene, title: &str) -> String {
             count += 1;
         }
     }
-    _ = write!(body, "<g class=\"play\" style=\"animation-name:after\">\n{}</g>\n", shapes(&last.shapes));
+    _ = write!(body, "<g class=\"play\" style=\"animation-name:after\">\n{}</g>\n", shapes(&last.shapes, pace).await);
     document(&last, title, &(style + "</style>\n"), &body)
 }
 
@@ -117,20 +122,17 @@ fn keyframes(flight: &Flight, percent: &dyn Fn(f32) -> String) -> String {
     (0..=STEPS).map(frame).collect()
 }
 
-fn shapes(shapes: &[Shape]) -> String {
+async fn shapes(shapes: &[Shape], pace: &Pace) -> String {
     let mut out = String::new();
     for shape in shapes {
+        pace.spend(1_000).await;
         match shape {
             Shape::Path { path, fill, stroke } => write_path(&mut out, path, *fill, *stroke, ""),
             Shape::Text { at, text, font } => write_text(&mut out, (at.x, at.y + font.size * BASELINE), text, font),
-            Shape::Dots { radius, hollow, dots } => write_dots(&mut out, *radius, *hollow, dots),
+            Shape::Dots { radius, hollow, dots } => write_dots(&mut out, *radius, *hollow, dots, pace).await,
             Shape::Flights { radius, time, flights } => {
-                write_dots(
-                    &mut out,
-                    *radius,
-                    false,
-                    &flights.iter().map(|flight| flight.at(*time)).collect::<Vec<_>>(),
-                );
+                let dots: Vec<Dot> = flights.iter().map(|flight| flight.at(*time)).collect();
+                write_dots(&mut out, *radius, false, &dots, pace).await;
             }
             Shape::Cells { rect, columns, colors } => write_cells(&mut out, *rect, *columns, colors),
         }
@@ -171,9 +173,10 @@ fn write_text(out: &mut String, (x, y): (f32, f32), text: &str, font: &Font) {
     );
 }
 
-fn write_dots(out: &mut String, radius: f32, hollow: bool, dots: &[Dot]) {
+async fn write_dots(out: &mut String, radius: f32, hollow: bool, dots: &[Dot], pace: &Pace) {
     let mut batches = Batches::default();
     for dot in dots {
+        pace.spend(20).await;
         match hollow {
             true => {
                 _ = batches.of(dot.color).rect(Rect::centred(dot.at, radius * 2.0 - 1.0, radius * 2.0 - 1.0), radius)
@@ -182,7 +185,7 @@ fn write_dots(out: &mut String, radius: f32, hollow: bool, dots: &[Dot]) {
             false => batches.of(dot.color).start(dot.at).0.push_str("h0"),
         }
     }
-    for (color, path) in batches.0 {
+    for (color, path) in batches.paths {
         write_path(
             out,
             &path,
@@ -203,7 +206,7 @@ fn write_cells(out: &mut String, rect: Rect, columns: usize, colors: &[Color]) {
             column += run.len();
         }
     }
-    for (color, path) in batches.0 {
+    for (color, path) in batches.paths {
         write_path(out, &path, color, Stroke::default(), " shape-rendering=\"crispEdges\"");
     }
 }

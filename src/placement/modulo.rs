@@ -86,9 +86,12 @@ impl Lookup for Modulo {
     fn shares(&self) -> Option<BySeat<f64>> {
         self.by_hash().then_some(())?;
         let mut shares = BySeat::default();
-        let (max, count) = (self.hash.max(), self.cells.len() as u64);
-        for (cell, &seat) in (0..=max).zip(&self.cells) {
-            shares[seat] += (((max - cell) / count) as f64 + 1.0) / self.hash.space();
+        // The first few cells get one hash value more than the rest.
+        let count = self.cells.len().max(1) as u64;
+        let (each, last_larger) = (self.hash.max() / count, self.hash.max() % count);
+        let [smaller, larger] = [0.0, 1.0].map(|extra| (each as f64 + extra) / self.hash.space());
+        for (cell, &seat) in (0..).zip(&self.cells) {
+            shares[seat] += if cell <= last_larger { larger } else { smaller };
         }
         Some(shares)
     }

@@ -3,6 +3,7 @@
 use super::motion::Flight;
 use super::{Color, Path, Point, Rect, Theme};
 use crate::placement::Seat;
+use hashbrown::HashTable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stroke {
@@ -268,24 +269,29 @@ impl Scene {
 
 /// Paths gathered by colour, so that thousands of marks become a few shapes.
 #[derive(Default)]
-pub struct Batches(pub Vec<(Color, Path)>);
+pub struct Batches {
+    pub paths: Vec<(Color, Path)>,
+    places: HashTable<u32>,
+}
 
 impl Batches {
     pub fn of(&mut self, color: Color) -> &mut Path {
-        // With hundreds of colours a search would cost more than it saves.
-        let found = self.0.iter().take(48).position(|batch| batch.0 == color);
-        let index = found.unwrap_or_else(|| {
-            self.0.push((color, Path::default()));
-            self.0.len() - 1
-        });
-        &mut self.0[index].1
+        let paths = &mut self.paths;
+        let mix =
+            |color: Color| u64::from(u32::from_le_bytes(color.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
+        let entry = self.places.entry(mix(color), |&it| paths[it as usize].0 == color, |&it| mix(paths[it as usize].0));
+        let place = *entry.or_insert(paths.len() as u32).get() as usize;
+        if place == paths.len() {
+            paths.push((color, Path::default()));
+        }
+        &mut paths[place].1
     }
 
     pub fn stroke(self, scene: &mut Scene, width: f32) {
-        self.0.into_iter().for_each(|(color, path)| scene.stroke(path, Stroke::solid(color, width)));
+        self.paths.into_iter().for_each(|(color, path)| scene.stroke(path, Stroke::solid(color, width)));
     }
 
     pub fn fill(self, scene: &mut Scene) {
-        self.0.into_iter().for_each(|(color, path)| scene.fill(path, color));
+        self.paths.into_iter().for_each(|(color, path)| scene.fill(path, color));
     }
 }

@@ -3,10 +3,12 @@
 use super::limits;
 use crate::error::{Result, fail};
 use crate::json::number;
+use crate::pace::Pace;
 use crate::placement::scan::line_batches;
 use hashbrown::hash_table::{Entry, HashTable};
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::rc::Rc;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -75,12 +77,40 @@ impl KeyList {
         })
     }
 
+    /// The sizes and the requests, if they were given, each with its name in JSON.
+    fn columns(&self) -> impl Iterator<Item = (&'static str, &[f64])> {
+        [("bytes", &*self.sizes), ("requests", &*self.requests)].into_iter().filter(|column| !column.1.is_empty())
+    }
+
     fn json_of(&self, list: Value, column: &dyn Fn(&[f64]) -> Value) -> Value {
-        if self.sizes.is_empty() && self.requests.is_empty() {
-            return list;
+        match self.columns().next() {
+            None => list,
+            Some(_) => [("list", list)]
+                .into_iter()
+                .chain(self.columns().map(|(name, amounts)| (name, column(amounts))))
+                .collect(),
         }
-        let given = [("bytes", &self.sizes), ("requests", &self.requests)].into_iter().filter(|it| !it.1.is_empty());
-        [("list", list)].into_iter().chain(given.map(|(name, amounts)| (name, column(amounts)))).collect()
+    }
+
+    /// Appends the text of [`KeyList::to_json`], as a long job.
+    pub async fn write(&self, text: &mut String, pace: &Pace) {
+        let write_list = async |text: &mut String, item: &dyn Fn(usize) -> Value| {
+            text.push('[');
+            pace.each("Writing keys", self.count(), self.cost() * 8, &mut |batch| {
+                batch.for_each(|index| _ = write!(text, "{}\n{}", if index > 0 { "," } else { "" }, item(index)));
+            })
+            .await;
+            text.push(']');
+        };
+        let is_measured = self.columns().next().is_some();
+        text.reserve(self.byte_count() + self.count() * 4 + 64);
+        text.push_str(if is_measured { "{\"list\": " } else { "" });
+        write_list(text, &|index| self.text(index).into()).await;
+        for (name, amounts) in self.columns() {
+            _ = write!(text, ", \"{name}\": ");
+            write_list(text, &|index| number(amounts[index])).await;
+        }
+        text.push_str(if is_measured { "}" } else { "" });
     }
 
     /// One key a line, with blank lines skipped and repeats counted once.

@@ -10,6 +10,7 @@ use super::script::Script;
 use super::step::{Action, Step};
 use crate::error::{Result, fail};
 use crate::json::{self, Field, Map};
+use crate::pace::{Pace, finish};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -116,7 +117,10 @@ impl Scenario {
     }
 
     pub fn to_json(&self) -> Map {
-        let mut given = self.fields.to_json();
+        self.json_with(self.fields.to_json())
+    }
+
+    fn json_with(&self, mut given: Map) -> Map {
         given.extend(self.written.clone());
         json::put(&mut given, "version", VERSION.into());
         if !self.steps.is_empty() {
@@ -133,7 +137,21 @@ impl Scenario {
 
     /// The text of a scenario file.
     pub fn to_text(&self) -> String {
-        format!("{:#}\n", Value::from(self.to_json()))
+        finish(self.write(&Pace::default()))
+    }
+
+    /// [`Scenario::to_text`] as a long job. A list of keys comes last, where it hides nothing.
+    pub async fn write(&self, pace: &Pace) -> String {
+        let (mut rest, list) = (self.json_with(self.fields.written().clone()), self.fields.key_list());
+        rest.retain(|name, _| name != "keys" || list.is_none());
+        let mut text = format!("{:#}\n", Value::from(rest));
+        if let Some(list) = list {
+            text.truncate(text.len() - "\n}\n".len());
+            text.push_str(",\n  \"keys\": ");
+            list.write(&mut text, pace).await;
+            text.push_str("\n}\n");
+        }
+        text
     }
 
     /// Whether the two have the very same start and steps, wherever along them they are.

@@ -102,7 +102,8 @@ impl Core {
         let width = options.read("width", |width| width.count(320, 4_000))?.unwrap_or(680);
         let dark = options.read("theme", |theme| theme.choice(&["light", "dark"]))? == Some(1);
         let animated = options.read("animated", Field::flag)?.unwrap_or(false);
-        Ok(crate::paint::svg::of(&export::Subject::new(&self.simulation)?, width as f32, &Theme::new(dark), animated))
+        let subject = export::Subject::new(&self.simulation)?;
+        Ok(finish(crate::paint::svg::of(&subject, width as f32, &Theme::new(dark), animated, &Pace::default())))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::paint::raster::Raster;
 use crate::paint::{BASELINE, DASH, MONO};
-use crate::scene::{Font, Scene, Shape};
+use crate::scene::{Align, Font, Scene, Shape};
 use std::cell::RefCell;
 use wasm_bindgen::{Clamped, JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d as Context, HtmlCanvasElement, ImageData, Path2d};
@@ -38,7 +38,7 @@ fn paint_at(canvas: &HtmlCanvasElement, scene: &Scene, family: &str, scale: f64)
     let context = context(canvas)?;
     context.set_transform(scale, 0.0, 0.0, scale, 0.0, 0.0).ok()?;
     context.clear_rect(0.0, 0.0, f64::from(scene.width) + 1.0, f64::from(scene.height) + 1.0);
-    let mut pen = Pen { context, family, font: None, dashed: None };
+    let mut pen = Pen { context, family, font: None, align: None, dashed: None };
     for batch in scene.shapes.chunk_by(|a, b| Raster::takes(a) && Raster::takes(b)) {
         match Raster::takes(&batch[0]) {
             true => pen.pixels(batch, (width, height), scale),
@@ -53,6 +53,7 @@ struct Pen<'a> {
     context: Context,
     family: &'a str,
     font: Option<Font>,
+    align: Option<Align>,
     dashed: Option<bool>,
 }
 
@@ -78,11 +79,13 @@ impl Pen<'_> {
                 }
             }
             Shape::Text { at, text, font } => {
-                let face = Font { color: Default::default(), ..*font };
+                let face = Font { color: Default::default(), align: Align::Left, ..*font };
                 if self.font.replace(face) != Some(face) {
                     let (weight, family) =
                         (if font.bold { 600 } else { 400 }, if font.mono { MONO } else { self.family });
                     context.set_font(&format!("{weight} {}px {family}", font.size as u32));
+                }
+                if self.align.replace(font.align) != Some(font.align) {
                     context.set_text_align(["left", "center", "right"][font.align as usize]);
                 }
                 context.set_fill_style_str(&font.color.to_string());
@@ -103,10 +106,9 @@ impl Pen<'_> {
                 *spare = blank();
             }
             let spare = spare.as_ref()?;
-            if spare.width() < width || spare.height() < height {
-                spare.set_width(spare.width().max(width));
-                spare.set_height(spare.height().max(height));
-            }
+            // Resizing drops the old pixels, which the browser would otherwise copy to keep its last drawing of them intact.
+            spare.set_width(width);
+            spare.set_height(image.height());
             context(spare)?.put_image_data(&image, 0.0, 0.0).ok()?;
             let (wide, high) = (f64::from(width), f64::from(image.height()));
             self.context

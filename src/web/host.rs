@@ -30,9 +30,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = downloadPng)]
     pub fn download_png(this: &Host, name: &str, canvas: &web_sys::HtmlCanvasElement);
 
-    /// Downloads `page` with the standalone script in place of its `<script></script>`.
+    /// Downloads `page` with the standalone script at its end.
     #[wasm_bindgen(method, js_name = downloadPage)]
-    pub fn download_page(this: &Host, name: &str, page: &str);
+    pub fn download_page(this: &Host, name: &str, page: &[u8]);
 
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str);

@@ -13,7 +13,7 @@ use crate::{Error, FULL, Result, Scenario, Step};
 use std::rc::Rc;
 
 /// How long a job may run in one go, in milliseconds: while something is animated, and while not.
-const SLICES: [f64; 2] = [7.0, 24.0];
+const SLICES: [f64; 2] = [7.0, 16.0];
 
 /// What the picture does on arriving.
 #[derive(Clone, Copy, PartialEq)]
@@ -123,7 +123,8 @@ impl Figure {
                 None => return self.running = Some((request, job)),
             }
         }
-        if FULL {
+        // What has just come on show gets its first frame before anything else is worked out.
+        if FULL && !self.announce {
             self.study.work(deadline, self.playback.time < 1.0 && self.playback.wants_frames());
             if let Some(message) = self.chores.last_mut().and_then(|(_, job)| job.run(deadline)) {
                 self.chores.pop();

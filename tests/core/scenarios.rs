@@ -265,3 +265,13 @@ fn imported_keys_can_replace_those_that_steps_gave() {
     assert_eq!(scenario.to_json()["steps"], json!([{"add": "E"}, {"set": {"vnodes": 2}}]));
     assert_eq!(scenario.at, 1);
 }
+
+#[test]
+fn a_file_holds_what_the_scenario_does_however_its_keys_were_given() {
+    let odd = json!(["a\"b", "", "日本\n"]);
+    for keys in [json!(7), json!([]), odd.clone(), json!({"list": odd, "bytes": [1, 2.5, 0], "requests": [3, 0, 1]})] {
+        let given = json!({"version": 1, "keys": keys, "steps": [{"add": "E"}]});
+        let text = Scenario::parse(&given.to_string()).unwrap().to_text();
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap(), given);
+    }
+}

@@ -76,21 +76,12 @@ impl Figure {
             let simulation = simulation.clone();
             let start = press(move |figure| {
                 let simulation = simulation.clone();
-                figure.start_chore(
-                    name,
-                    Job::new(|pace| async move {
-                        let bytes = match name {
-                            "moves.csv" => Ok(plan::moves_csv(&simulation, &pace).await),
-                            "moves.jsonl" => Ok(plan::moves_json_lines(&simulation, &pace).await),
-                            "slot-plan.csv" => Ok(plan::slots_csv(&simulation)),
-                            _ => plan::commands(&simulation).map(String::into_bytes),
-                        };
-                        Box::new(move |figure: &mut Figure| match bytes {
-                            Ok(bytes) => figure.host.download(name, &bytes),
-                            Err(error) => figure.error = Some(error.0),
-                        }) as Message
-                    }),
-                );
+                figure.download(name, async move |pace| match name {
+                    "moves.csv" => Ok(plan::moves_csv(&simulation, pace).await),
+                    "moves.jsonl" => Ok(plan::moves_json_lines(&simulation, pace).await),
+                    "slot-plan.csv" => Ok(plan::slots_csv(&simulation)),
+                    _ => plan::commands(&simulation).map(String::into_bytes),
+                });
             });
             self.button(label, start).some()
         };

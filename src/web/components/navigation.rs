@@ -126,11 +126,4 @@ impl Figure {
         };
         self.request(Request::new(Motion::Play, edit).in_series("tab"));
     }
-
-    pub fn save(&mut self) {
-        if let Some(scenario) = self.shared_scenario() {
-            self.host.download("scenario.json", scenario.to_text().as_bytes());
-            self.set_unsaved(false);
-        }
-    }
 }

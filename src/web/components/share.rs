@@ -2,15 +2,17 @@
 
 use super::Sheet;
 use super::widgets::{enter, group, press, text};
+use crate::pace::Pace;
 use crate::paint::{
     snippets::{self, Options},
     svg,
 };
 use crate::scene::export::Subject;
-use crate::web::figure::Figure;
+use crate::web::figure::{Figure, Message};
+use crate::web::job::Job;
 use crate::web::requests::{Motion, Request};
 use crate::web::shown::Shown;
-use crate::{Scenario, json};
+use crate::{Result, Scenario, json};
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -29,6 +31,34 @@ impl Figure {
     pub fn shared_scenario(&self) -> Option<Rc<Scenario>> {
         let scenario = self.shown.as_ref()?.scenario();
         Some(if self.authoring && scenario.is_lesson() { scenario.at(0).into() } else { scenario.clone() })
+    }
+
+    /// Makes a file as a long job, and then downloads it.
+    pub fn download(&mut self, name: &'static str, make: impl AsyncFnOnce(&Pace) -> Result<Vec<u8>> + 'static) {
+        self.start_chore(
+            name,
+            Job::new(|pace| async move {
+                let made = make(&pace).await;
+                Box::new(move |figure: &mut Figure| match made {
+                    Ok(bytes) => figure.host.download(name, &bytes),
+                    Err(error) => figure.error = Some(error.0),
+                }) as Message
+            }),
+        );
+    }
+
+    pub fn save(&mut self) {
+        let Some(scenario) = self.shared_scenario() else { return };
+        self.start_chore(
+            "scenario.json",
+            Job::new(|pace| async move {
+                let text = scenario.write(&pace).await;
+                Box::new(move |figure: &mut Figure| {
+                    figure.host.download("scenario.json", text.as_bytes());
+                    figure.set_unsaved(false);
+                }) as Message
+            }),
+        );
     }
 
     pub fn share(&self, shown: &Rc<Shown>, sharing: &Sharing) -> Html {
@@ -51,7 +81,10 @@ impl Figure {
                     study: figure.study.results.clone(),
                 };
                 if !name.ends_with(".png") {
-                    figure.host.download(name, svg::of(&subject, WIDTH, &figure.theme, animated).as_bytes())
+                    let theme = figure.theme.clone();
+                    figure.download(name, async move |pace| {
+                        Ok(svg::of(&subject, WIDTH, &theme, animated, pace).await.into())
+                    })
                 } else if let Some(canvas) =
                     crate::web::canvas::detached(&subject.draw(WIDTH, &figure.theme, 1.0), &figure.pictures.font)
                 {
@@ -60,10 +93,15 @@ impl Figure {
             })
         };
         let page = press(|figure| {
-            figure
-                .shared_scenario()
-                .into_iter()
-                .for_each(|it| figure.host.download_page("shardscope.html", &snippets::page(&it)))
+            let Some(scenario) = figure.shared_scenario() else { return };
+            figure.start_chore(
+                "shardscope.html",
+                Job::new(|pace| async move {
+                    let page = snippets::page(&scenario, &pace).await;
+                    Box::new(move |figure: &mut Figure| figure.host.download_page("shardscope.html", page.as_bytes()))
+                        as Message
+                }),
+            );
         });
         let downloads = vec![
             self.button("PNG", export("shardscope.png", false)).some(),

@@ -2,6 +2,7 @@
 
 use super::widgets::{group, press, table, tag, text};
 use crate::paint::{csv, svg};
+use crate::placement::Algorithm;
 use crate::scene::charts::{Chart, studies};
 use crate::scene::export;
 use crate::scene::views::compare::scoreboard;
@@ -57,12 +58,13 @@ impl StudyState {
         self.job.is_some()
     }
 
-    /// A large study waits while a change is playing, so that the change keeps its frames.
+    /// While a change is playing, a large study waits, as do the charts below Compare's panels, so that it keeps its frames.
     pub fn work(&mut self, deadline: f64, is_playing: bool) {
         let is_large = self.subject.as_ref().is_some_and(|subject| subject.0.key_count() > 50_000);
+        let waits = is_playing && (is_large || self.results.borrow().scores.len() == Algorithm::ALL.len());
         let count = |results: &Study| results.scores.len() + results.growth.len() + results.spread.len();
         let before = count(&self.results.borrow());
-        let ended = !(is_playing && is_large) && self.job.take_if(|job| job.run(deadline).is_some()).is_some();
+        let ended = !waits && self.job.take_if(|job| job.run(deadline).is_some()).is_some();
         self.has_news = ended || count(&self.results.borrow()) > before;
         if self.has_news || self.job.is_some() && self.charts.is_empty() {
             let charts = self
