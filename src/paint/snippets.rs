@@ -65,14 +65,21 @@ pub fn iframe(site: &str, link: &str, scenario: &Scenario, options: &Options) ->
 /// A whole page that needs no network, once the standalone script is appended.
 pub async fn page(scenario: &Scenario, pace: &Pace) -> String {
     let title = escape(scenario.title.as_deref().unwrap_or("Shardscope"));
-    // As JSON in a script element, only `<` could end the data early.
-    let data = scenario.write(pace).await.replace('<', "\\u003c");
-    format!(
+    let mut page = format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta name=\"color-scheme\" content=\"light dark\">\n<title>{title}</title>\n\
          <style>body {{ margin: 0 }} shard-scope {{ --shardscope-height: 100dvh }}</style>\n\
          <shard-scope controls=\"full\">This figure needs JavaScript and WebAssembly.</shard-scope>\n\
-         <script>document.querySelector('shard-scope').scenario = {data};</script>\n"
-    )
+         <script>document.querySelector('shard-scope').scenario = "
+    );
+    let data = scenario.write(pace).await;
+    page.reserve(data.len() + 16);
+    pace.each("Writing the page", data.len(), 1, &mut |bytes| {
+        // As JSON in a script element, only `<` could end the data early.
+        page +=
+            &data[data.floor_char_boundary(bytes.start)..data.floor_char_boundary(bytes.end)].replace('<', "\\u003c");
+    })
+    .await;
+    page + "</script>\n"
 }

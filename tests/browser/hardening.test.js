@@ -100,3 +100,9 @@ test('after a panic, each figure says so and offers its scenario', async (t) => 
   }
   await eventually(() => assert.match(user.errors.splice(0).join(), /unreachable/));
 });
+
+test('a figure at the edge of what the lean build opens still takes a click', async (t) => {
+  const user = await (await tab(t)).visit(article('<shard-scope keys="25000"></shard-scope>'));
+  await user.press('Add server');
+  await user.shows({ keys: 25_000, steps: [{ add: 'E' }] });
+});

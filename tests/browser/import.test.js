@@ -110,3 +110,25 @@ test('a dropped dump is previewed', async (t) => {
   await user.press('Use these');
   await eventually(async () => assert.deepEqual(names(await user.report()), PRIMARIES.map((it) => it.name)));
 });
+
+test("a visit to another algorithm's tab leaves the system, and coming back restores it", async (t) => {
+  const user = await imported(t);
+  await user.enter('Add by name', '10.0.0.9:6379');
+  const grown = { ...CLUSTER, steps: [{ add: '10.0.0.9:6379' }] };
+  await user.press('Ring');
+  await user.shows({ ...grown, system: null });
+  await user.press('Slots');
+  await user.shows(grown);
+  assert.equal((await user.scenario()).system, 'valkey');
+});
+
+test('imported keys replace those that a step had set, and the page says when keys are samples or from one node', async (t) => {
+  const user = await playground(t, { system: 'valkey', servers: 3, imported: true, steps: [{ set: { keys: 50 } }] });
+  await user.reads(user.figure.locator('.notice'), 'sample keys');
+  const keys = Array.from({ length: 400 }, (_, index) => `{one}:${index}`);
+  await user.press('Your cluster');
+  await user.field('Keys: paste them').fill(keys.join('\n'));
+  await user.press('Use these');
+  await user.shows({ system: 'valkey', servers: 3, keys });
+  await user.reads(user.figure.locator('.notice'), 'None of these keys is on 2 servers');
+});

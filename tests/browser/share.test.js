@@ -75,3 +75,32 @@ test('the HTML page needs no other file, and the scenario file opens in Node', a
   await reader.shows({ ...SCENARIO, steps: [...SCENARIO.steps, { remove: 'east' }] });
   assert.deepEqual(reader.requests, [url]);
 });
+
+test("the embeds take a folder and a theme, and the iframe is as tall as its figure's natural height", async (t) => {
+  for (const scenario of [SCENARIO, { ...SCENARIO, trace: 'a' }, { ...SCENARIO, caption: "It's here." }, { view: 'compare' }]) {
+    const user = await playground(t, scenario);
+    await user.press('Share');
+    await user.field("Folder of Shardscope's files").fill('/assets');
+    await user.choose('Theme of the embed', 'dark');
+    for (const controls of ['Compact', 'With tracing and a timeline']) {
+      await user.choose('Controls in the embed', { label: controls });
+      await eventually(async () => {
+        const [, height] = /^<iframe src="\/assets\/embed.html#.*theme=dark&.* height="(\d+)"/.exec(await user.field('Iframe').inputValue());
+        assert.equal(Number(height), await user.figure.locator('shard-scope').evaluate((preview) => preview.naturalHeight));
+      });
+    }
+  }
+});
+
+test('the keyboard reaches nothing that the sheet covers, and comes back to its button', async (t) => {
+  const user = await playground(t);
+  const focused = () => user.figure.evaluate(({ shadowRoot: { activeElement: it } }) => it?.closest('.stage') ? 'the stage' : it?.textContent);
+  await user.press('Data');
+  for (let presses = 0; presses < 30; presses++) {
+    await user.page.keyboard.press('Tab');
+    assert.notEqual(await focused(), 'the stage');
+  }
+  await user.button('Close').focus();
+  await user.page.keyboard.press('Escape');
+  await eventually(async () => assert.equal(await focused(), 'Data'));
+});
