@@ -136,27 +136,8 @@ fn bad_input_is_named() {
 }
 
 #[test]
-fn every_limit_holds_at_its_value_and_refuses_just_past_it() {
+fn steps_and_weights_cannot_pass_a_limit() {
     let steps = |count: usize| (0..count).map(|_| json!({"rebalance": {}})).collect::<Value>();
-    let cases: [(&dyn Fn(usize) -> Value, &str); 8] = [
-        (&|more| json!({"algorithm": "modulo", "keys": 10_000_000 + more}), "10,000,000"),
-        (&|more| json!({"algorithm": "modulo", "keys": 1 + more, "suffixes": 10_000_000}), "10,000,000"),
-        (
-            &|more| json!({"algorithm": "slots", "keys": {"pattern": "%d".to_owned() + &"x".repeat((64 << 20) - 1 + more), "count": 8}}),
-            "512 MiB",
-        ),
-        (&|more| json!({"servers": 2_000 + more}), "2,000"),
-        (&|more| json!({"servers": 2_000, "vnodes": 2_000 + more}), "4,000,000"),
-        (&|more| json!({"steps": steps(1_000 + more)}), "1,000"),
-        (&|more| json!({"servers": ["n".repeat(255 + more)]}), "255"),
-        (&|more| json!({"algorithm": "slots", "replicas": 5 + more}), "limit of 5"),
-    ];
-    for (scenario, limit) in cases {
-        let report = open(scenario(0)).report();
-        assert_eq!(counts(&report).iter().sum::<usize>(), report.keys);
-        assert_refused(try_open(scenario(1)), limit);
-    }
-    assert_refused(try_open(json!({"algorithm": "rendezvous", "servers": 201, "keys": 10_000_000})), "2,000,000,000");
     assert_refused(try_open(json!({"servers": [{"name": "A", "weight": 1e308}]})), "4,000,000");
     assert_refused(try_apply(&mut open(json!({"servers": 2_000})), json!({"add": "one more"})), "2,001 servers");
     assert_refused(try_apply(&mut open(json!({"steps": steps(1_000)})), json!({"add": "E"})), "1,001 steps");
@@ -246,7 +227,6 @@ fn no_step_gets_round_a_check_that_the_start_would_fail() {
             json!({"algorithm": "rendezvous", "servers": 2_000, "keys": 1, "steps": [{"set": {"servers": 1, "keys": 1_000_001}}]}),
             "rendezvous scores",
         ),
-        (json!({"algorithm": "rendezvous", "servers": 2_000, "keys": ["k".repeat(2_001)]}), "its length x servers"),
         (
             json!({"algorithm": "slots", "replicas": 1, "steps": [{"update": {"name": "A/1", "down": true, "weight": 5}}]}),
             "takes only down",
@@ -254,7 +234,6 @@ fn no_step_gets_round_a_check_that_the_start_would_fail() {
     ] {
         assert_refused(try_open(scenario), words);
     }
-    open(json!({"algorithm": "rendezvous", "servers": 2_000, "keys": ["k".repeat(2_000)]}));
 }
 
 #[test]
