@@ -41,6 +41,11 @@ pub fn percent(fraction: f64) -> String {
     fixed(fraction * 100.0, 1) + "%"
 }
 
+/// A share for a headline, in which a few is not none.
+pub fn share(fraction: f64) -> String {
+    if fraction > 0.0 && fraction < 0.0005 { "Under 0.1%".into() } else { percent(fraction) }
+}
+
 /// A ratio such as `1.25×`.
 pub fn times(ratio: f64) -> String {
     fixed(ratio, 2) + "×"

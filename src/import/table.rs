@@ -74,9 +74,8 @@ impl Columns {
     pub fn with(text: &str, column: &str) -> Result<Columns> {
         let candidates = Columns::candidates(text);
         let mut named = candidates.iter().filter(|columns| columns.names.iter().any(|name| same(name, column)));
-        // Further down, the name is data. A title just above the header may have it too.
-        let highest = named.clone().map(|columns| columns.skipped).min().unwrap_or(0);
-        let Some(found) = named.find(|columns| columns.skipped <= highest + 1) else {
+        // A key such as api|key is no header, since the rows under it don't split as it does.
+        let Some(found) = named.clone().find(|columns| columns.splits_what_follows(text)).or(named.next()) else {
             let names: Vec<String> =
                 candidates.first().iter().flat_map(|columns| &columns.names).map(|name| quoted(name)).collect();
             let names: Vec<&str> = names.iter().map(String::as_str).collect();
@@ -91,6 +90,12 @@ impl Columns {
             );
         };
         Ok(Columns { key: found.find(column)?, ..found.clone() })
+    }
+
+    fn splits_what_follows(&self, text: &str) -> bool {
+        let mut below = records(text, self.separator).skip(self.skipped).take(TOP_ROWS).flatten();
+        self.names.len() == 1
+            || below.all(|row| row.len() > 1 || row.iter().all(|it| it.trim().is_empty() || is_fence(it)))
     }
 
     pub fn find(&self, column: &str) -> Result<usize> {

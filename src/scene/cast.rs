@@ -130,15 +130,16 @@ fn stem(name: &str, (head, tail): (usize, usize)) -> String {
 /// Short names as they are, and for long ones the part that differs. Failing that, their places in the list.
 fn tags(names: &[&str], (head, tail): (usize, usize)) -> Vec<String> {
     let differing = |name: &str| name.chars().count().saturating_sub(head + tail).max(1);
-    let most = if names.iter().any(|name| differing(name) > 4) { 2 } else { 4 };
-    let tag = |name: &&str| match is_short(name) {
-        true => name.to_string(),
-        false => name.chars().skip(head).take(differing(name).min(most)).collect(),
+    let tags_of = |most: usize| {
+        let tag = |name: &&str| match differing(name) {
+            _ if is_short(name) => name.to_string(),
+            count => name.chars().skip(head).take(if count > most { 2 } else { count }).collect(),
+        };
+        let tags: Vec<String> = names.iter().map(tag).collect();
+        let order = order::sorted(tags.len(), &|a, b| tags[a].cmp(&tags[b]));
+        order.windows(2).all(|pair| tags[pair[0] as usize] != tags[pair[1] as usize]).then_some(tags)
     };
-    let tags: Vec<String> = names.iter().map(tag).collect();
-    let order = order::sorted(tags.len(), &|a, b| tags[a].cmp(&tags[b]));
-    match order.windows(2).all(|pair| tags[pair[0] as usize] != tags[pair[1] as usize]) {
-        true => tags,
-        false => (1..=names.len()).map(|place| place.to_string()).collect(),
-    }
+    // If any name must be cut to two letters, all are, so that they look alike.
+    let alike = names.iter().any(|name| differing(name) > 4).then(|| tags_of(2)).flatten();
+    alike.or_else(|| tags_of(4)).unwrap_or_else(|| (1..=names.len()).map(|place| place.to_string()).collect())
 }

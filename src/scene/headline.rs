@@ -9,7 +9,7 @@ use crate::simulation::cluster_steps::ClusterAction;
 use crate::simulation::placed::Placed;
 use crate::simulation::step::{Action, Step};
 use crate::simulation::{Report, Simulation};
-use crate::words::{counted, grouped, listed, percent, times};
+use crate::words::{counted, grouped, listed, percent, share, times};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Headline {
@@ -40,7 +40,7 @@ impl Headline {
             .or_else(|| FULL.then(|| new_keys_title(simulation, step, &report))?)
             .unwrap_or_else(|| {
                 let effect = after.state.settings.system.map_or("moved", |system| EFFECTS[system.effect as usize]);
-                format!("{} of keys {effect}", percent(report.share(report.moved)))
+                format!("{} of keys {effect}", share(report.share(report.moved)))
             });
         let balance = report.imbalance.filter(|_| report.servers.len() > 1);
         let sentences = [

@@ -31,6 +31,7 @@ pub fn event(step: &Step) -> String {
         Action::Cluster(action) => cluster_words(action).0,
         Action::Split { from, to, .. } => format!("{} split off from {}", name(to), name(from)),
         Action::Merge { from, to } => format!("{} merged into {}", name(from), name(to)),
+        Action::Set(fields) if fields.traffic.is_some() && fields.written().len() == 1 => "The traffic changed".into(),
         Action::Set(fields) => format!("The setup changed to {}", settings(fields)),
         Action::Rebalance { .. } => "The cluster was rebalanced".into(),
         Action::Show(..) => "The view changed".into(),
@@ -41,7 +42,7 @@ pub fn event(step: &Step) -> String {
 /// A step in a word or two, for the timeline.
 pub fn label(step: &Step) -> String {
     // Long names differ at their ends.
-    let name = |name: &str| match name.char_indices().nth_back(5).filter(|_| name.chars().nth(10).is_some()) {
+    let name = |name: &str| match name.char_indices().nth_back(7).filter(|_| name.chars().nth(10).is_some()) {
         Some((tail, _)) => format!("…{}", &name[tail..]),
         None => name.into(),
     };

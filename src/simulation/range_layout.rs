@@ -19,10 +19,7 @@ pub fn after(mut cuts: Cuts, event: &Event, servers: &[Server], axis: &Axis, tok
         Event::Joined { seat, .. } | Event::Updated { seat, fields: ServerFields { tokens: Some(_), .. }, .. }
             if tokens && servers.iter().any(|server| server.seat == seat && server.tokens.is_some()) =>
         {
-            let Some(server) = servers.iter().find(|server| server.seat == seat) else { return Ok(cuts) };
-            let start = given_start(server)?;
-            cuts.position(seat).into_iter().for_each(|index| cuts.merge(index, true));
-            cuts.0.insert(cuts.0.partition_point(|cut| cut.0 <= start), (start, seat));
+            servers.iter().filter(|server| server.seat == seat).try_for_each(|server| move_start(&mut cuts, server))?;
         }
         Event::Joined { seat, .. } if weights[seat] == 0.0 => {}
         Event::Joined { seat, beside, .. } => match beside.and_then(|other| cuts.position(other)) {
@@ -72,6 +69,21 @@ fn given_start(server: &Server) -> Result<Start> {
         fail!("{} needs one token, its starting hash key, since other shards have theirs", quoted(&server.name))
     };
     Ok(Start::Hash(start))
+}
+
+/// Starts a server's range at its token, and leaves the others' starts alone.
+fn move_start(cuts: &mut Cuts, server: &Server) -> Result<()> {
+    let (start, first) = (given_start(server)?, cuts.0.first().map(|cut| cut.0.clone()));
+    cuts.0.retain(|cut| cut.1 != server.seat);
+    let place = cuts.0.partition_point(|cut| cut.0 < start);
+    if cuts.0.get(place).is_some_and(|cut| cut.0 == start) {
+        fail!("another shard already starts at the token of {}", quoted(&server.name));
+    }
+    cuts.0.insert(place, (start, server.seat));
+    if first.is_some_and(|first| cuts.0[0].0 > first) {
+        fail!("{} holds the lowest hash keys, and no other shard would", quoted(&server.name));
+    }
+    Ok(())
 }
 
 fn given(servers: &[Server]) -> Result<Cuts> {

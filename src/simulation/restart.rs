@@ -1,10 +1,11 @@
 //! A new scenario that starts where another has got to.
 
+use super::layout::Layout;
 use super::step::Action;
 use super::{Scenario, Simulation};
 use crate::error::Result;
 use crate::json::{self, Map};
-use crate::placement::Server;
+use crate::placement::{Server, ranges::Start};
 use serde_json::Value;
 
 impl Simulation {
@@ -19,17 +20,22 @@ impl Simulation {
             }
         }
         let mut slots = placed.state.layout.cluster().map(|cluster| cluster.table.sets(&placed.members).into_iter());
+        let cuts = if let Layout::Ranges(cuts) = &placed.state.layout { &cuts.0[..] } else { &[] };
+        let tokens = |server: &Server| match cuts.iter().find(|cut| cut.1 == server.seat) {
+            Some((Start::Hash(place), _)) if placed.state.settings.uses("tokens") => Some(vec![place.to_string()]),
+            _ => server.tokens.as_ref().map(|tokens| tokens.iter().map(|it| it.to_string()).collect()),
+        };
+        // A lost shard with a fresh replica would recover at once.
+        let is_lost =
+            |server: &Server| placed.state.layout.cluster().is_some_and(|it| it.shards[server.seat].is_lost());
         let server = |server: &Server| {
             let fields = [
                 ("name", (*server.name).into()),
                 ("weight", (server.weight != 1.0).then(|| json::number(server.weight)).into()),
                 ("down", server.down.then_some(true).into()),
-                ("replicas", server.replicas.into()),
+                ("replicas", if is_lost(server) { Some(0) } else { server.replicas }.into()),
                 ("slots", slots.as_mut().and_then(Iterator::next).map(|set| set.to_string()).into()),
-                (
-                    "tokens",
-                    server.tokens.as_ref().map(|tokens| tokens.iter().map(|it| &**it).collect::<Value>()).into(),
-                ),
+                ("tokens", tokens(server).into()),
             ];
             match fields[1..].iter().all(|field: &(&str, Value)| field.1.is_null()) {
                 true => Value::from(&*server.name),

@@ -95,8 +95,10 @@ impl Simulation {
         *self = finish(Simulation::open(scenario, self.panel.clone(), Some(self), &Pace::default()))?;
         // A SET that this step sent is newer than any that `request` did.
         let exchange = self.after.state.layout.cluster().and_then(|cluster| cluster.exchange.as_ref());
-        if let Some((session, key)) =
-            self.session.as_mut().zip(exchange.and_then(|it| it.written_key()).filter(|_| is_change))
+        if let Some((session, key)) = self
+            .session
+            .as_mut()
+            .zip(exchange.and_then(|it| it.written_key()).filter(|_| is_change && !self.after.state.refused))
         {
             Rc::make_mut(session).0.forget(key);
         }

@@ -1,6 +1,6 @@
 //! Where a reader is in a lesson, and how its pages turn. The reader can leave the script, and return.
 
-use super::controls::Control;
+use super::controls::{Control, Controls};
 use super::figure::Figure;
 use super::requests::{Motion, Request};
 use super::shown::Shown;
@@ -24,6 +24,8 @@ pub struct Lesson {
     pub guesses: Vec<Option<f64>>,
     pub achieved: Vec<bool>,
     pub presenting: bool,
+    /// The lesson that follows, if this is one of the course's and the playground is here to play it.
+    pub sequel: Option<Scenario>,
 }
 
 /// Where a lesson's progress is kept, as `place/steps`.
@@ -32,9 +34,14 @@ pub fn progress_key(lesson: &Scenario) -> Option<String> {
 }
 
 impl Lesson {
-    fn new(shown: &Rc<Shown>, presenting: bool) -> Lesson {
+    fn new(shown: &Rc<Shown>, presenting: bool, controls: Controls) -> Lesson {
         let (script, places) = (shown.scenario().clone(), shown.scenario().steps.len() + 1);
+        let mut course =
+            LESSONS.iter().filter(|_| controls.has(Control::Full)).filter_map(|text| Scenario::parse(text).ok());
+        // A rewritten lesson keeps its title, and must not be left by one press too many.
+        let is_this = |it: &Scenario| it.title == script.title && it.to_json() == script.at(0).to_json();
         Lesson {
+            sequel: course.find(is_this).and(course.next()),
             place: script.at,
             script,
             page: shown.clone(),
@@ -77,7 +84,8 @@ impl Figure {
             .as_ref()
             .is_none_or(|lesson| scenario.at > lesson.place && !scenario.script(scenario.at).is_empty());
         if opened || self.authoring || !on_script && speaks {
-            self.lesson = (scenario.is_lesson() && !self.authoring).then(|| Lesson::new(&shown, presenting));
+            self.lesson =
+                (scenario.is_lesson() && !self.authoring).then(|| Lesson::new(&shown, presenting, self.controls));
         }
         let Some(lesson) = &mut self.lesson else { return };
         if on_script && (scenario.at != lesson.place || !lesson.has_strayed(&shown)) {
@@ -102,6 +110,7 @@ impl Figure {
         if lesson.asking || lesson.presenting && lesson.task().is_some() {
             self.focus_next = Some(if lesson.presenting { ".scope" } else { ".lesson .main" });
         }
+        self.last_system = None;
         (lesson.arriving, self.zoom, self.sheet, self.playback.tour) = (Some(asking), Default::default(), None, None);
         self.request(Request::new(motion, |_, _| Ok(page)).in_series("page"));
     }
@@ -115,18 +124,11 @@ impl Figure {
         self.turn_to(0, false);
     }
 
-    /// The lesson that follows this one, if this is one of the course's and the playground is here to play it.
-    pub fn sequel(&self, lesson: &Lesson) -> Option<Scenario> {
-        let title = lesson.script.title.as_ref().filter(|_| self.controls.has(Control::Full))?;
-        let mut course = LESSONS.iter().filter_map(|text| Scenario::parse(text).ok());
-        course.find(|it| it.title.as_ref() == Some(title)).and(course.next())
-    }
-
     /// A question is a page of its own, before its step. Past the last page is the next lesson.
     pub fn next_page(&mut self) {
         let Some(lesson) = &self.lesson else { return };
         if lesson.place == lesson.script.steps.len() {
-            return self.sequel(lesson).into_iter().for_each(|next| self.request(Request::replacing(Ok(next))));
+            return lesson.sequel.clone().into_iter().for_each(|next| self.request(Request::replacing(Ok(next))));
         }
         // The question is about the lesson's own state, so it too is turned to, past any experiment of the reader's.
         let asks = !lesson.asking && lesson.next_ask().is_some();
@@ -139,15 +141,12 @@ impl Figure {
         self.turn_to(lesson.place.saturating_sub((!lesson.asking).into()), was_asked);
     }
 
-    /// Answers the question on show with a percentage, or with the position of a choice, which also reveals the step.
+    /// Answers the question on show with a percentage, or with the position of a choice.
     pub fn guess(&mut self, guess: Option<f64>) {
         let Some(lesson) = self.lesson.as_mut().filter(|lesson| lesson.asking) else { return };
         let choices = lesson.next_ask().map_or(0, |ask| ask.choices.len());
         if choices == 0 || guess < Some(choices as f64) {
             lesson.guesses[lesson.place + 1] = guess;
-            if choices > 0 {
-                self.next_page();
-            }
         }
     }
 

@@ -54,6 +54,11 @@ impl Pictures {
         self.root.query_selector(&format!("[data-picture=\"{name}\"]")).ok().flatten()
     }
 
+    /// On a small screen the whole figure scrolls.
+    pub fn scroll_to_top(&self) {
+        self.root.query_selector(".scope").ok().flatten().into_iter().for_each(|scope| scope.set_scroll_top(0));
+    }
+
     /// The size of the element with this `data-picture`, as of the last render.
     pub fn size(&self, name: &str) -> Rect {
         self.declared.borrow_mut().push(Declared { name: name.into(), draw: None, moves: false });

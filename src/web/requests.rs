@@ -7,6 +7,7 @@ use super::figure::{Figure, Message};
 use super::host::now;
 use super::job::Job;
 use super::shown::Shown;
+use crate::pace::Pace;
 use crate::scene::motion::SECONDS;
 use crate::simulation::look::View;
 use crate::{Error, FULL, Result, Scenario, Step};
@@ -133,8 +134,17 @@ impl Figure {
         }
     }
 
-    /// Starts a chore in place of any of the same name. Others wait for it.
-    pub fn start_chore(&mut self, name: &'static str, job: Job<Message>) {
+    /// Starts a chore in place of any of the same name. Others wait for it. `then` takes its result.
+    pub fn start_chore<T: 'static>(
+        &mut self,
+        name: &'static str,
+        work: impl AsyncFnOnce(&Pace) -> T + 'static,
+        then: impl FnOnce(&mut Figure, T) + 'static,
+    ) {
+        let job = Job::new(|pace| async move {
+            let result = work(&pace).await;
+            Box::new(move |figure: &mut Figure| then(figure, result)) as Message
+        });
         self.drop_chore(name);
         self.chores.push((name, job));
         self.work();
@@ -224,7 +234,8 @@ impl Figure {
                 self.drop_chore(SEARCH);
             }
             if request.opens {
-                (self.authoring, self.console, self.slot, self.last_system) = Default::default();
+                (self.console, self.slot, self.last_system) = Default::default();
+                self.authoring &= request.imports;
             }
             let is_gone = |sheet: &Sheet| match sheet {
                 Sheet::Server(seat) => shown.simulation.after.server(*seat).is_none(),
@@ -232,6 +243,9 @@ impl Figure {
                 _ => false,
             };
             self.sheet.take_if(|sheet| request.guarded || is_gone(sheet));
+            if request.opens || is_other_view || request.series == Some("page") {
+                self.pictures.scroll_to_top();
+            }
             self.follow_lesson(request.opens);
             self.study.follow(&shown, self.controls);
         }
@@ -242,6 +256,8 @@ impl Figure {
 
     fn refuse(&mut self, request: &Request, error: Error) {
         self.playback.tour = None;
+        // A system that no longer fits the servers must not bar its algorithm's tab for good.
+        self.last_system.take_if(|_| FULL && request.series == Some("tab"));
         self.answer(request, Err(error.clone()));
         if self.shown.is_none() && self.controls.has(Control::Full) {
             // The playground stays usable after a bad link.

@@ -37,7 +37,7 @@ test('the scoreboard has what each algorithm moves, and what it moves needlessly
     const needless = moves.filter((move) => move.to !== 'E').length;
     return [algorithm, percent(moves.length / 600), percent(needless / 600), `${(Math.round(report.imbalance * 100) / 100).toFixed(2)}×`];
   });
-  const figures = (row) => [row[0].split(',')[0].toLowerCase(), row[1], row[2], row[4]];
+  const figures = (row) => [row[0].split(',')[0].toLowerCase(), row[1], row[3], row[2]];
   await eventually(async () => assert.deepEqual((await user.rows('Scoreboard')).map(figures), expected));
 });
 

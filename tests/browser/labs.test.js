@@ -81,18 +81,21 @@ test('ElastiCache refuses a scale-in that would not fit, or that a large item bl
   // 12 GB of items can't fit two nodes of 5 GiB.
   const user = await playground(t, lab('elasticache'));
   await unfold(user, 'Resharding');
-  await user.choose('Scale in: remove', 'C');
+  await user.choose('Shard', 'C');
+  await user.press('Scale in: remove it');
   await user.reads(user.figure.locator('.top, [role=alert]').first(), /fit.*iB|iB.*fit/);
   assert.deepEqual(names(await user.report()), ['A', 'B', 'C']);
 
   await user.load({ ...VALKEY, system: 'elasticache', trace: 'foo' });
   await unfold(user, 'Cluster settings');
   await user.press('Grow foo to 300 MiB');
-  await user.choose('Scale in: remove', 'C');
+  await user.choose('Shard', 'C');
+  await user.press('Scale in: remove it');
   await user.reads(user.figure.locator('.top, [role=alert]').first(), /256 M/);
   assert.deepEqual(names(await user.report()), ['A', 'B', 'C']);
   await user.press('Delete the large items');
-  await user.choose('Scale in: remove', 'C');
+  await user.choose('Shard', 'C');
+  await user.press('Scale in: remove it');
   await eventually(async () => assert.deepEqual(names(await user.report()), ['A', 'B']));
 });
 

@@ -153,12 +153,12 @@ test('present mode has large type and no tabs, and a clicker turns its pages', a
   assert.ok((await size()) > 1.3 * usual);
   assert.equal(await button(page, 'Compare').count(), 0);
   const seen = [];
-  for (const key of ['PageDown', 'PageDown', '2', 'PageUp', 'PageUp', 'PageUp']) {
+  for (const key of ['PageDown', 'PageDown', '2', 'PageDown', 'PageUp', 'PageUp', 'PageUp']) {
     await page.keyboard.press(key);
     await settled(page);
     seen.push(`${await place(page)}${(await page.locator('.ask').count()) ? '?' : ''}`);
   }
-  assert.deepEqual(seen, ['1', '1?', '2', '1?', '1', '0']);
+  assert.deepEqual(seen, ['1', '1?', '1?', '2', '1?', '1', '0']);
   await press(page, 'Stop presenting');
   assert.equal(await size(), usual);
 });

@@ -287,8 +287,8 @@ fn nothing_that_only_looks_like_a_header_or_a_prompt_is_dropped() {
     assert_eq!(names("fe80::1\nfd00::2"), ["fe80::1", "fd00::2"]);
     let scan = b"$ valkey-cli --scan\ntag:<b>\njobs/nodetool\nme@x$\n$ ";
     assert_eq!(read_keys(scan, None).unwrap(), ["tag:<b>", "jobs/nodetool", "me@x$"]);
-    assert_eq!(read_keys(b"key\nuser:1\napi|key\nx|y", Some("key")).unwrap(), ["user:1", "api|key", "x|y"]);
-    assert_eq!(read_keys(b"Key\nkey,size\na,1", Some("key")).unwrap(), ["a"]);
+    assert_eq!(read_keys(b"key\napi|key\nx|y\nuser:1", Some("key")).unwrap(), ["api|key", "x|y", "user:1"]);
+    assert_eq!(read_keys(b"Key\nExported today\nkey,size\na,1", Some("key")).unwrap(), ["a"]);
     let from_pandas = ",id,name\n0,u1,x\n1,u2,y";
     assert_eq!(Choice::suggested(from_pandas, true).key.as_deref(), Some("id"));
     assert_eq!(table::read_rows(from_pandas).unwrap(), json!([["id", "name"], ["u1", "x"], ["u2", "y"]]));

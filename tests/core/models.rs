@@ -180,6 +180,14 @@ fn a_kinesis_shard_starts_at_the_token_that_a_step_gives() {
     let stream = &mut open(json!({"system": "kinesis", "servers": 1}));
     assert_eq!(apply(stream, json!({"add": quarter(3)})).servers[1].share, Some(0.25));
     assert_eq!(apply(stream, json!({"update": quarter(1)})).servers[1].share, Some(0.75));
+    assert_eq!(apply(stream, json!({"update": {"name": "A", "tokens": ["0"]}})).moved, 0);
+    assert_refused(crate::try_apply(stream, json!({"update": {"name": "A", "tokens": ["5"]}})), "lowest hash keys");
+    assert_refused(crate::try_apply(stream, json!({"add": {"name": "C", "tokens": ["0"]}})), "already starts");
+    apply(stream, json!({"add": "C"}));
+    assert_eq!(
+        shardscope::Simulation::new(&stream.as_start().unwrap()).unwrap().report().servers,
+        stream.report().servers
+    );
 }
 
 #[test]

@@ -11,11 +11,11 @@ use crate::scene::data::Table;
 use crate::scene::headline::{Headline, is_routine};
 use crate::scene::motion::{handover, phase, scatter};
 use crate::scene::shape::{Batches, Dot};
-use crate::scene::{Color, Font, Frame, Hover, Path, Pick, Point, Rect, Scene, Stroke, gauges};
+use crate::scene::{Color, Font, Frame, Hover, Path, Pick, Point, Rect, Scene, Shape, Stroke, gauges};
 use crate::simulation::Simulation;
 use crate::simulation::placed::Placed;
 use crate::simulation::step::Action;
-use crate::words::{bytes, clipped, counted, grouped, percent, rate};
+use crate::words::{bytes, clipped, counted, grouped, rate, share};
 
 const LINE: f32 = 17.0;
 
@@ -61,7 +61,8 @@ pub fn headline(simulation: &Simulation, cast: &Cast) -> Headline {
         _ if !is_routine(simulation, &report) => usual.title,
         _ if placed.state.outage().is_some() => "100.0% of requests are refused".into(),
         _ if report.moved > 0 || report.unavailable > 0 => usual.title,
-        rate if rate > 0.0 => format!("{} of requests are throttled", percent(report.throttled / rate)),
+        rate if report.throttled > 0.0 => format!("{} of requests are throttled", share(report.throttled / rate)),
+        rate if rate > 0.0 => "Every request is served, and no key moved".into(),
         _ => "Every key is served, and none moved".into(),
     };
     Headline { title, ..usual }
@@ -122,6 +123,7 @@ pub fn draw(scene: &mut Scene, frame: &Frame, mut area: Rect) {
         slot_counts: cluster.table.counts(),
         is_down,
     };
+    let first = scene.shapes.len();
     if has_slots {
         inside.strip(scene);
     }
@@ -130,7 +132,13 @@ pub fn draw(scene: &mut Scene, frame: &Frame, mut area: Rect) {
     inside.key(scene);
     match &cluster.exchange {
         Some(exchange) => inside.exchange(scene, exchange),
-        None => inside.traffic(scene),
+        None => {
+            // Requests fall behind the figures, not over them.
+            let texts: Vec<Shape> =
+                scene.shapes.extract_if(first.., |shape| matches!(shape, Shape::Text { .. })).collect();
+            inside.traffic(scene);
+            scene.shapes.extend(texts);
+        }
     }
 }
 

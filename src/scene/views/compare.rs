@@ -145,7 +145,7 @@ fn work(cost: Cost) -> String {
 
 pub fn scoreboard(study: &Study) -> Table {
     let header =
-        ["Algorithm", "Keys moved", "Needless moves", "Unavailable", "Fullest server", "Work per lookup", "Table size"];
+        ["Algorithm", "Keys moved", "Fullest server", "Needless moves", "Unavailable", "Work per lookup", "Table size"];
     Table::page("Scoreboard for the last change", &header, (0, Algorithm::ALL.len()), &|index| {
         let mut row = vec![Algorithm::ALL[index].title().to_owned()];
         match study.scores.get(index).map(|score| &score.1) {
@@ -153,12 +153,9 @@ pub fn scoreboard(study: &Study) -> Table {
                 let (report, cost) = (simulation.change_report(), simulation.after.rule.cost());
                 let share = |keys: usize| percent(report.share(keys));
                 row[0] = title(simulation);
-                row.extend([report.moved, simulation.movement().needless, report.unavailable].map(share));
-                row.extend([
-                    report.imbalance.map_or("–".into(), times),
-                    work(cost),
-                    counted(cost.entries.0 as u64, cost.entries.1),
-                ]);
+                row.extend([share(report.moved), report.imbalance.map_or("–".into(), times)]);
+                row.extend([simulation.movement().needless, report.unavailable].map(share));
+                row.extend([work(cost), counted(cost.entries.0 as u64, cost.entries.1)]);
             }
             Some(Err(error)) => row.push(error.0.clone()),
             None => row.push("…".into()),

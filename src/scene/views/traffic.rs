@@ -13,7 +13,7 @@ use crate::scene::{Color, Font, Frame, Point, Rect, Scene, gauges};
 use crate::simulation::Simulation;
 use crate::simulation::history::Moment;
 use crate::simulation::look::Quantity;
-use crate::words::{bytes, clipped, counted, fixed, grouped, percent, rate};
+use crate::words::{self, bytes, clipped, counted, fixed, grouped, percent, rate};
 
 pub const MOST_HOT_KEYS: usize = 10;
 /// The dots that stand for all the requests.
@@ -42,7 +42,7 @@ pub fn headline(simulation: &Simulation) -> Headline {
         }),
     ];
     Headline {
-        title: format!("{} of requests are throttled", percent(throttled / total)),
+        title: format!("{} of requests are throttled", words::share(throttled / total)),
         detail: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Sheet;
 use super::widgets::{enter, group, press, tag, text};
+use crate::error::fail;
 use crate::scene::step_words::label;
 use crate::simulation::look::View;
 use crate::simulation::script::Ask;
@@ -35,13 +36,14 @@ fn with_question(step: &Step, question: &str) -> Result<Step> {
     step.with("ask", ask)
 }
 
-/// A computed question keeps its measure, and each choice the bound of the one that was in its place.
+/// A computed question keeps its measure, and a choice its bound, even if it is reworded in place.
 fn with_choices(step: &Step, text: &str) -> Result<Step> {
-    let Some(old) = &step.script.ask else { return Ok(step.clone()) };
+    let Some(old) = &step.script.ask else { fail!("choices need a question, so write that first") };
     let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let choice = |(index, line): (usize, &&str)| {
         let text = Value::from(line.trim_start_matches(['*', '＊']).trim_start());
-        match old.choices.get(index).and_then(|choice| choice.below) {
+        let in_place = old.choices.get(index).filter(|_| lines.len() == old.choices.len());
+        match old.choices.iter().find(|choice| text == *choice.text).or(in_place).and_then(|choice| choice.below) {
             Some(below) => json::of([("text", text), ("below", json::number(below))]),
             None => text,
         }
@@ -95,6 +97,8 @@ impl Figure {
             });
             self.input(label, value.as_deref().unwrap_or(""), set).class("tall")
         };
+        // Steps that say something are pages, and would be lost.
+        let can_fold = scenario.at > 0 && scenario.past().iter().all(|step| step.script.is_empty());
         let fold = press(|figure| {
             let start = figure.shown.as_ref().map(|shown| shown.simulation.as_start());
             start.into_iter().for_each(|start| figure.request(Request::new(Motion::Hold(1.0), |_, _| start)));
@@ -118,7 +122,7 @@ impl Figure {
                 "row",
                 vec![
                     self.button("Add a step that only talks", note).some(),
-                    self.button("Start from here", fold).enabled(scenario.at > 0).some(),
+                    self.button("Start from here", fold).enabled(can_fold).some(),
                     self.button("Finish and play", press(Figure::stop_authoring)).class("main").some(),
                 ],
             )),
@@ -189,10 +193,10 @@ impl Figure {
                 text("p", "hint clip", caption)
             }),
             is_open.then(|| field("Question to ask first", ask.map_or("", |ask| &ask.question), with_question).line()),
-            ask.filter(|_| is_open).map(|ask| {
+            is_open.then(|| {
                 field(
                     "Choices, one a line, * before the right one (or none, to guess the share moved)",
-                    &choice_lines(ask),
+                    &ask.map(choice_lines).unwrap_or_default(),
                     with_choices,
                 )
                 .lines("3")

@@ -21,11 +21,13 @@ pub struct Console {
     command: String,
     node: String,
     slots: String,
+    /// The shard that is to leave, or to take those slots.
+    shard: String,
 }
 
 impl Default for Console {
     fn default() -> Console {
-        Console { command: "GET user:0".into(), node: String::new(), slots: "0-99".into() }
+        Console { command: "GET user:0".into(), node: String::new(), slots: "0-99".into(), shard: String::new() }
     }
 }
 
@@ -138,7 +140,14 @@ impl Figure {
             if keys > 0 {
                 step["keys"] = keys.into();
             }
-            self.button(label, press(move |figure| figure.step("migrate", step.clone()))).some()
+            self.button(
+                label,
+                press(move |figure| {
+                    figure.focus_next = Some(".phases button");
+                    figure.step("migrate", step.clone())
+                }),
+            )
+            .some()
         };
         // The slot of the command in the console, so that it can be asked for all the way through.
         let key =
@@ -166,12 +175,12 @@ impl Figure {
             ],
             (None, None) => Vec::new(),
         };
-        let shards: Vec<(&str, &str)> = [("", "choose…")]
-            .into_iter()
-            .chain(placed.members.iter().take(MOST_LISTED).map(|it| (&*it.name, &*it.name)))
-            .collect();
-        let by_hand = enter(|figure, to| {
-            figure.step("move", json::of([("slots", figure.console.slots.as_str().into()), ("to", to.into())]))
+        let shards: Vec<(&str, &str)> =
+            placed.members.iter().take(MOST_LISTED).map(|it| (&*it.name, &*it.name)).collect();
+        let shard = shards.iter().find(|it| it.0 == self.console.shard).or(shards.last()).map_or("", |it| it.0);
+        let (leaving, taker) = (Value::from(shard), Value::from(shard));
+        let by_hand = press(move |figure| {
+            figure.step("move", json::of([("slots", figure.console.slots.as_str().into()), ("to", taker.clone())]))
         });
         let self_managed = !settings.is(&ELASTICACHE);
         let parts = vec![
@@ -183,11 +192,9 @@ impl Figure {
                     cluster.migration.map_or(chosen, |open| open.slot)
                 ),
             )),
-            Some(group("row", phases)),
-            Some(
-                self.input("Scale in: remove", "", enter(|figure, name| figure.step("remove", name.into())))
-                    .menu(&shards),
-            ),
+            Some(group("row phases", phases)),
+            Some(self.input("Shard", shard, enter(|figure, name| figure.console.shard = name)).menu(&shards)),
+            self.button("Scale in: remove it", press(move |figure| figure.step("remove", leaving.clone()))).some(),
             self_managed.then(|| {
                 self.input(
                     "Slots to move by hand",
@@ -198,7 +205,7 @@ impl Figure {
                 .class("number")
                 .line()
             }),
-            self_managed.then(|| self.input("Move them to", "", by_hand).menu(&shards)),
+            self_managed.then(|| self.button("Move them to it", by_hand).html()),
             self.button("Rebalance", press(|figure| figure.step("rebalance", json::one("useEmpty", true.into()))))
                 .some(),
         ];

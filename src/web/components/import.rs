@@ -5,11 +5,11 @@ use super::widgets::{enter, group, press, table, text};
 use crate::import::keys::{self, Choice};
 use crate::import::table::{Columns, read_rows};
 use crate::import::{Dump, decode, read_cluster};
+use crate::pace::Pace;
 use crate::scene::data::Table;
 use crate::simulation::key_list::KeyList;
 use crate::simulation::keys::ATTACHMENT;
-use crate::web::figure::{Figure, Message};
-use crate::web::job::Job;
+use crate::web::figure::Figure;
 use crate::web::requests::{Motion, Request};
 use crate::words::{clipped, counted};
 use crate::{Error, Result, Scenario, Step, json};
@@ -121,27 +121,18 @@ impl Figure {
             return;
         };
         self.import.keys = None;
-        self.start_chore(
-            "keys",
-            Job::new(|pace| async move {
-                let read = keys::read(&bytes, &choice, &pace).await.and_then(|keys| {
-                    let repeats = (keys.repeats > 0)
-                        .then(|| format!("; {}, counted once", counted(keys.repeats as u64, "repeat")));
-                    let summary = format!(
-                        "{}, read as {}{}",
-                        counted(keys.list.count() as u64, "key"),
-                        keys.format,
-                        repeats.unwrap_or_default()
-                    );
-                    if keys.list.count() == 0 {
-                        Err(Error("there are no keys in it".into()))
-                    } else {
-                        Ok((Rc::new(keys.list), summary))
-                    }
-                });
-                Box::new(move |figure: &mut Figure| figure.import.keys = (!bytes.is_empty()).then_some(read)) as Message
-            }),
-        );
+        let is_given = !bytes.is_empty();
+        let read = async move |pace: &Pace| {
+            let keys = keys::read(&bytes, &choice, pace).await?;
+            if keys.list.count() == 0 {
+                return Err(Error("there are no keys in it".into()));
+            }
+            let repeats =
+                (keys.repeats > 0).then(|| format!("; {}, counted once", counted(keys.repeats as u64, "repeat")));
+            let count = counted(keys.list.count() as u64, "key");
+            Ok((Rc::new(keys.list), format!("{count}, read as {}{}", keys.format, repeats.unwrap_or_default())))
+        };
+        self.start_chore("keys", read, move |figure, read| figure.import.keys = is_given.then_some(read));
     }
 
     fn use_import(&mut self) {

@@ -25,8 +25,11 @@ impl Figure {
                 lesson.task().map(|task| self.task(task, lesson.achieved[lesson.place], shown)),
             ],
         };
-        let (skips, is_over, full) =
-            (asked.is_some_and(|ask| !ask.choices.is_empty()), lesson.place == count, self.controls.has(Control::Full));
+        let (skips, is_over, full) = (
+            asked.is_some_and(|ask| !ask.choices.is_empty() && lesson.guesses[lesson.place + 1].is_none()),
+            lesson.place == count,
+            self.controls.has(Control::Full),
+        );
         let leave = press(|figure| {
             figure.present(false);
             figure.open_course();
@@ -36,7 +39,7 @@ impl Figure {
             () if skips => self.button("Skip", press(Figure::next_page)),
             () if asked.is_some() => self.button("Reveal", press(Figure::next_page)),
             () if !is_over => self.button("Next", press(Figure::next_page)),
-            () if self.sequel(lesson).is_some() => self.button("Next lesson", press(Figure::next_page)),
+            () if lesson.sequel.is_some() => self.button("Next lesson", press(Figure::next_page)),
             () if full => self.button("More lessons", leave),
             () => self.button("Start again", press(Figure::start_again)),
         };
@@ -51,13 +54,13 @@ impl Figure {
                     .html()
             }),
             (place > 0 && (full || !is_over))
-                .then(|| self.button("Start again", press(Figure::start_again)).class("plain restart").html()),
+                .then(|| self.button("Start again", press(Figure::start_again)).class("plain").html()),
             (plays && shown.simulation.change().is_some()).then(|| self.replay_button()),
             self.button(
                 if presenting { "Stop presenting" } else { "Present" },
                 press(move |figure| figure.present(!presenting)),
             )
-            .class("plain")
+            .class("plain present")
             .some()
             .filter(|_| plays),
         ];
@@ -109,9 +112,15 @@ impl Figure {
     fn question(&self, ask: &Ask, guess: Option<f64>, simulation: &Simulation) -> Html {
         let slide = enter(|figure, guess| figure.guess(typed_number(&guess).as_f64()));
         let choice = |(index, choice): (usize, &Choice)| {
-            let choose = press(move |figure| figure.guess(Some(index as f64)));
+            let choose = press(move |figure| {
+                figure.guess(Some(index as f64));
+                figure.next_page();
+            });
             let badge = simulation.after.state.find(&choice.text).map(|server| self.badge(server.seat, &server.name));
-            self.button(&choice.text, choose).content(badge.unwrap_or_else(|_| choice.text.to_string().into())).some()
+            self.button(&choice.text, choose)
+                .content(badge.unwrap_or_else(|_| choice.text.to_string().into()))
+                .class(if guess == Some(index as f64) { "chosen" } else { "" })
+                .some()
         };
         let shown = guess.map_or("no guess yet".into(), |guess| format!("{}%", guess as u32));
         let answers = match ask.choices.is_empty() {

@@ -45,7 +45,16 @@ impl Figure {
                 self.checkbox(setting.label, on, press(move |figure| figure.set_model(setting.name, (!on).into())))
             }
             Kind::Number { .. } => input(&plain(model.number(setting)), typed_number).class("number").line(),
-            Kind::Size { .. } => input(&bytes(model.number(setting)), typed_size).class("number").line(),
+            Kind::Size { .. } => {
+                // A bare number is in the unit on show.
+                let size = bytes(model.number(setting));
+                let unit = size.rsplit(' ').next().unwrap_or("").to_owned();
+                let set = enter(move |figure, text| {
+                    let unit = if typed_number(&text).is_number() { &unit } else { "" };
+                    figure.set_model(setting.name, typed_size(&(text + unit)))
+                });
+                self.input(setting.label, &size, set).class("number").line()
+            }
             Kind::Text(_) => input(model.text(setting), |text| text.trim().into()).line(),
             Kind::Choice(choices) => input(model.text(setting), |text| text.into())
                 .menu(&choices.iter().map(|&it| (it, it)).collect::<Vec<_>>()),

@@ -2,10 +2,10 @@
 
 use super::widgets::{enter, group, press, table, text};
 use crate::Simulation;
+use crate::pace::Pace;
 use crate::paint::plan;
 use crate::scene::data::{self, Table, owner_name};
-use crate::web::figure::{Figure, Message};
-use crate::web::job::Job;
+use crate::web::figure::Figure;
 use crate::web::shown::Shown;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -25,22 +25,21 @@ impl Figure {
     fn search_moves(&mut self, query: String) {
         let Some(simulation) = self.shown.as_ref().map(|shown| shown.simulation.clone()) else { return };
         self.search.query.clone_from(&query);
-        self.start_chore(
-            SEARCH,
-            Job::new(|pace| async move {
-                let (keys, mut found) = (&simulation.movement().keys, Vec::new());
-                let matches = |&key: &u32| {
-                    let change = simulation.move_of(key as usize);
-                    change.key.contains(&query) || [change.from, change.to].contains(&Some(&query))
-                };
-                pace.each("Searching", keys.len(), 8, &mut |batch| {
-                    found.extend(keys[batch].iter().copied().filter(matches))
-                })
-                .await;
-                Box::new(move |figure: &mut Figure| (figure.search.found, figure.search.first[0]) = (Some(found), 0))
-                    as Message
-            }),
-        );
+        let search = async move |pace: &Pace| {
+            let (keys, mut found) = (&simulation.movement().keys, Vec::new());
+            let matches = |&key: &u32| {
+                let change = simulation.move_of(key as usize);
+                change.key.contains(&query) || [change.from, change.to].contains(&Some(&query))
+            };
+            pace.each("Searching", keys.len(), 8, &mut |batch| {
+                found.extend(keys[batch].iter().copied().filter(matches))
+            })
+            .await;
+            found
+        };
+        self.start_chore(SEARCH, search, |figure, found| {
+            (figure.search.found, figure.search.first[0]) = (Some(found), 0)
+        });
     }
 
     pub fn moves(&self, shown: &Shown) -> Html {

@@ -48,9 +48,12 @@ impl Figure {
                 .pressed(view == View::Compare)
                 .some(),
         );
-        tabs.push(Some(
-            self.menu(Menu::Labs, "Labs", in_lab && !view.is_plain() && view != View::Compare, &|| self.lab_items()),
-        ));
+        tabs.push(Some(self.menu(
+            Menu::Labs,
+            "Labs",
+            in_lab && self.lesson.is_none() && !view.is_plain() && view != View::Compare,
+            &|| self.lab_items(),
+        )));
         let other = if self.theme.dark { "light" } else { "dark" };
         let theme = self.button("", press(move |figure| figure.host.set_theme(other))).class("plain theme");
         let actions = vec![
@@ -114,12 +117,12 @@ impl Figure {
         self.last_system = in_use.or(self.last_system);
         let system = self.last_system.filter(|system| system.algorithm.name() == value);
         let edit = move |figure: &Figure, scenario: &Scenario| {
-            let mut fields = vec![(field, Value::from(value))];
+            let mut fields = if system.is_some() { Vec::new() } else { vec![(field, Value::from(value))] };
             fields.extend(
                 (field == "algorithm" && system != in_use).then(|| ("system", system.map(|it| it.name).into())),
             );
             fields.extend((field != "view" && !scenario.look().view().is_plain()).then_some(("view", "both".into())));
-            if figure.authoring && scenario.at > 0 {
+            if figure.authoring && scenario.at > 0 && !fields.is_empty() {
                 return figure.extended(scenario, Step::read(&json::one("show", fields.into_iter().collect()), &[])?);
             }
             fields.into_iter().try_fold(scenario.clone(), |scenario, (field, value)| scenario.deciding(field, value))

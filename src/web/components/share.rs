@@ -8,8 +8,7 @@ use crate::paint::{
     svg,
 };
 use crate::scene::export::Subject;
-use crate::web::figure::{Figure, Message};
-use crate::web::job::Job;
+use crate::web::figure::Figure;
 use crate::web::requests::{Motion, Request};
 use crate::web::shown::Shown;
 use crate::{Result, Scenario, json};
@@ -17,6 +16,8 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 const WIDTH: f32 = 880.0;
+const LOCAL: &str =
+    "That address works only on this computer. Copy the files to your site, and give their folder there.";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Sharing {
@@ -33,32 +34,24 @@ impl Figure {
         Some(if self.authoring && scenario.is_lesson() { scenario.at(0).into() } else { scenario.clone() })
     }
 
-    /// Makes a file as a long job, and then downloads it.
-    pub fn download(&mut self, name: &'static str, make: impl AsyncFnOnce(&Pace) -> Result<Vec<u8>> + 'static) {
-        self.start_chore(
-            name,
-            Job::new(|pace| async move {
-                let made = make(&pace).await;
-                Box::new(move |figure: &mut Figure| match made {
-                    Ok(bytes) => figure.host.download(name, &bytes),
-                    Err(error) => figure.error = Some(error.0),
-                }) as Message
-            }),
-        );
-    }
-
     pub fn save(&mut self) {
         let Some(scenario) = self.shared_scenario() else { return };
         self.start_chore(
-            "scenario.json",
-            Job::new(|pace| async move {
-                let text = scenario.write(&pace).await;
-                Box::new(move |figure: &mut Figure| {
-                    figure.host.download("scenario.json", text.as_bytes());
-                    figure.set_unsaved(false);
-                }) as Message
-            }),
+            "save",
+            async move |pace| scenario.write(pace).await,
+            |figure, text| {
+                figure.host.download("scenario.json", text.as_bytes());
+                figure.set_unsaved(false);
+            },
         );
+    }
+
+    /// Makes a file as a long job, and then downloads it.
+    pub fn download(&mut self, name: &'static str, make: impl AsyncFnOnce(&Pace) -> Result<Vec<u8>> + 'static) {
+        self.start_chore(name, make, move |figure, made| match made {
+            Ok(bytes) => figure.host.download(name, &bytes),
+            Err(error) => figure.error = Some(error.0),
+        });
     }
 
     pub fn share(&self, shown: &Rc<Shown>, sharing: &Sharing) -> Html {
@@ -94,14 +87,10 @@ impl Figure {
         };
         let page = press(|figure| {
             let Some(scenario) = figure.shared_scenario() else { return };
-            figure.start_chore(
-                "shardscope.html",
-                Job::new(|pace| async move {
-                    let page = snippets::page(&scenario, &pace).await;
-                    Box::new(move |figure: &mut Figure| figure.host.download_page("shardscope.html", page.as_bytes()))
-                        as Message
-                }),
-            );
+            let make = async move |pace: &Pace| snippets::page(&scenario, pace).await;
+            figure.start_chore("page", make, |figure, page| {
+                figure.host.download_page("shardscope.html", page.as_bytes())
+            });
         });
         let downloads = vec![
             self.button("PNG", export("shardscope.png", false)).some(),
@@ -152,10 +141,17 @@ impl Figure {
         let themes = [("", "Automatic"), ("light", "Light"), ("dark", "Dark")];
         let parts = vec![
             Some(text("h3", "", "Embed")),
-Some(input("Controls in the embed", &sharing.options.controls, |it, text| it.options.controls = text).menu(&controls)),
+            Some(
+                input("Controls in the embed", &sharing.options.controls, |it, text| it.options.controls = text)
+                    .menu(&controls),
+            ),
             Some(input("Theme of the embed", &sharing.options.theme, |it, text| it.options.theme = text).menu(&themes)),
-            Some(input("Folder of Shardscope's files", typed, |it, text| it.folder = Some(text.trim().into())).live().line()),
-            is_local.then(|| text("p", "notice", "That address works only on this computer. Copy the files to your site, and give their folder there.")),
+            Some(
+                input("Folder of Shardscope's files", typed, |it, text| it.folder = Some(text.trim().into()))
+                    .live()
+                    .line(),
+            ),
+            is_local.then(|| text("p", "notice", LOCAL)),
             Some(self.snippet(sharing, "Element", snippets::element(&folder, scenario, &sharing.options), "3")),
             Some(self.snippet(sharing, "Iframe", snippets::iframe(&folder, link, scenario, &sharing.options), "2")),
         ];

@@ -10,7 +10,7 @@ use crate::words::{fixed, percent, plain};
 use yew::prelude::*;
 
 /// The least room for a step's label, in pixels.
-const LABEL_WIDTH: f32 = 76.0;
+const LABEL_WIDTH: f32 = 96.0;
 
 impl Figure {
     pub fn timeline(&self, shown: &Shown) -> Html {
@@ -36,7 +36,7 @@ impl Figure {
         });
         let reset = press(|figure| {
             figure.playback.hold(1.0);
-            figure.zoom = Default::default();
+            (figure.zoom, figure.last_system) = Default::default();
             figure.focus_next = Some(".toolbar button");
             figure.request(Request::new(Motion::Hold(1.0), |figure, _| Ok((*figure.opened).clone())));
         });
