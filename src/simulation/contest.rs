@@ -23,7 +23,7 @@ pub async fn run(
         Rule::Rendezvous(old) if old.scores_like(rule) => Some((old, &placed.scores)),
         _ => None,
     });
-    let mut scores = earlier.map_or_else(|| vec![0; keys.list.count()], |(_, scores)| scores.clone());
+    let mut scores = Vec::with_capacity(keys.list.count());
     // An unchanged server that held a key has already beaten every other unchanged one.
     let mut stands = BySeat::default();
     for contestant in &rule.contestants {
@@ -38,6 +38,8 @@ pub async fn run(
     for start in (0..count).step_by(BATCH) {
         let batch = start..count.min(start + BATCH);
 
+        // Copied a batch at a time, so that they are still in the cache when they are challenged.
+        scores.extend_from_slice(earlier.map_or(&[0; BATCH][..batch.len()], |(_, scores)| &scores[batch.clone()]));
         if standing < count {
             orphans.extend(
                 tally.owners[batch.clone()].iter().zip(start..).filter(|(seat, _)| !stands[**seat]).map(|(_, key)| key),
