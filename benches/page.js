@@ -71,6 +71,9 @@ async function frames() {
 const click = (name) => `find('button', '${name}').click(); await changed();`;
 const slide = (selector, values) => `for (const value of ${JSON.stringify(values)}) {
   Object.assign(${selector}, { value }).dispatchEvent(new Event('input', { bubbles: true, composed: true })); await changed(); }`;
+const download = (name) => `await new Promise((done) => { HTMLAnchorElement.prototype.click = done; find('button', '${name}').click(); });`;
+const importing = `figure.dispatchEvent(drop); while (!find('button.main:not([aria-disabled])', 'Use')) await nextFrame(); ${click('Use these')}`;
+const share = "find('button', 'Share').click(); await frameRate();";
 const steps = Array.from({ length: 1000 }, (_, index) => (index % 2 ? { remove: `n${index - 1}` } : { add: `n${index}` }));
 
 /** What is timed: the scenario, what to do first, and the script. */
@@ -83,10 +86,13 @@ const ACTIONS = {
   'Drag virtual nodes through 5 stops': [{}, "find('button', 'Settings').click(); await nextFrame();", slide("find('.pair input[type=range]')", [6, 7, 8, 9, 10])],
   'Scrub 1,000 slot steps to 5 places': [{ algorithm: 'slots', steps }, '', slide("find('.scrub input')", [100, 900, 500, 501, 20])],
   'Scroll the weight table for 30 frames': [{ algorithm: 'rendezvous' }, '', "for (let i = 0; i < 30; i++) { find('.scroller').scrollTop += 500; await nextFrame(); }"],
+  'Switch to Compare': [{ steps: [{ add: 'x' }] }, '', click('Compare')],
   'Compare, with its scoreboard and charts': [{ steps: [{ add: 'x' }] }, '', `${click('Compare')} await studied();`],
   'Add server under Zipf traffic': [VIEWS.traffic, '', click('Add server')],
-  'Import a file of keys': [{ keys: 1 }, '', `figure.dispatchEvent(drop); while (!find('button.main:not([aria-disabled])', 'Use')) await nextFrame(); ${click('Use these')}`],
-  'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', "await new Promise((done) => { HTMLAnchorElement.prototype.click = done; find('button', 'CSV').click(); });"],
+  'Import a file of keys': [{ keys: 1 }, '', importing],
+  'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', download('CSV')],
+  'Export an animated SVG': [{ steps: [{ add: 'x' }] }, share, download('Animated SVG')],
+  'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],
 };
 
 async function actions() {
@@ -101,7 +107,7 @@ async function actions() {
         const size = ${JSON.stringify(size)}, dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([await (await fetch('${files[index]}')).blob()], 'keys.txt'));
         const drop = new DragEvent('drop', { dataTransfer });
-        ${first} await nextFrame();
+        ${first} await nextFrame(); await new Promise((done) => setTimeout(done, 200));
         const start = performance.now(); ${script}
         const elapsed = performance.now() - start;
         await nextFrame(); await nextFrame();

@@ -268,3 +268,25 @@ fn the_shortcuts_for_short_keys_agree_with_the_plain_crcs_at_every_length() {
         }
     }
 }
+
+#[test]
+fn the_table_of_spans_agrees_with_a_plain_search_at_every_edge() {
+    use shardscope::placement::{hash, spans::Spans};
+    let mut random = fastrand::Rng::with_seed(5);
+    for (hash, count) in [(&hash::XXH3, 1), (&hash::XXH3, 3_000), (&hash::CRC32, 500), (&hash::CRC32, 40_000)] {
+        // Some ends are crowded together, and some are the same.
+        let mut ends: Vec<u64> =
+            (1..count).map(|_| (random.u64(..=hash.max()) >> (random.u8(..3) * 12)) & !1).collect();
+        ends.push(hash.max());
+        ends.sort_unstable();
+        let owners: Vec<u16> = ends.iter().map(|_| random.u16(..100)).collect();
+        let spans = Spans::few(ends.clone(), owners.clone(), hash);
+        let near = |&end: &u64| [end.saturating_sub(1), end, end.saturating_add(1).min(hash.max()), end / 3];
+        let hashes: Vec<u64> = ends.iter().flat_map(near).collect();
+        let expected: Vec<u16> = hashes.iter().map(|&it| owners[ends.partition_point(|&end| end < it)]).collect();
+        assert_eq!(hashes.iter().map(|&it| spans.at(it)).collect::<Vec<_>>(), expected);
+        let mut batch = vec![0; hashes.len()];
+        spans.at_each(&hashes, &mut batch);
+        assert_eq!(batch, expected);
+    }
+}

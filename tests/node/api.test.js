@@ -42,8 +42,10 @@ test('one key, a list and bytes all get the owners that other programs give', ()
 test('a list of keys may hold anything', () => {
   const simulation = new Simulation({ servers: 50 });
   const names = simulation.report.servers.map((server) => server.name);
-  const keys = ['', 'a\nb', 'a\r', '\ufeff', '\0', 'é', '\ud83d', '\udc80', 'x'.repeat(200_000), 'Ā', ''];
-  assert.deepEqual([...simulation.owners(keys)].map((owner) => names[owner]), keys.map((key) => simulation.copies(key)[0]));
+  const keys = ['', 'a\nb', 'a\r', '\ufeff', '\0', 'é', '\ud83d', '\udc80', 'x'.repeat(200_000), 'Ā', 'abcĀefgh', 'abcdé', '東京💀', ''];
+  for (const list of [keys, keys.filter((key) => !key.includes('\n'))]) {
+    assert.deepEqual([...simulation.owners(list)].map((owner) => names[owner]), list.map((key) => simulation.copies(key)[0]));
+  }
   assert.deepEqual(keys.map((key) => simulation.owner(key)), keys.map((key) => simulation.copies(key)[0]));
 });
 
