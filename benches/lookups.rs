@@ -5,15 +5,22 @@ use std::hint::black_box;
 use std::net::SocketAddr;
 use std::time::Instant;
 
-/// The median nanoseconds a key, over five passes.
-fn time<T>(keys: &[String], lookup: impl Fn(&str) -> T) -> f64 {
-    let mut passes = [0.0; 5].map(|_| {
-        let (start, laps) = (Instant::now(), 1_000_000usize.div_ceil(keys.len()));
-        (0..laps).for_each(|_| keys.iter().for_each(|key| _ = black_box(lookup(key))));
-        start.elapsed().as_secs_f64() * 1e9 / (laps * keys.len()) as f64
+/// Nanoseconds a key, for one pass of at least a million lookups.
+fn pass<T>(keys: &[String], lookup: &impl Fn(&str) -> T) -> f64 {
+    let (start, laps) = (Instant::now(), 1_000_000usize.div_ceil(keys.len()));
+    (0..laps).for_each(|_| keys.iter().for_each(|key| _ = black_box(lookup(key))));
+    start.elapsed().as_secs_f64() * 1e9 / (laps * keys.len()) as f64
+}
+
+/// The medians of fifteen passes each. The two sides take turns, so that a busy moment slows both.
+fn race<A, B>(keys: &[String], theirs: impl Fn(&str) -> A, ours: impl Fn(&str) -> B) -> String {
+    let passes = [0; 15].map(|_| [pass(keys, &theirs), pass(keys, &ours)]);
+    let [theirs, ours] = [0, 1].map(|side| {
+        let mut times = passes.map(|pair| pair[side]);
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
     });
-    passes.sort_by(f64::total_cmp);
-    passes[2]
+    format!("{theirs:.1} / {ours:.1} = {:.1}x", theirs / ours)
 }
 
 fn key(shape: &str, index: usize, random: &mut fastrand::Rng) -> String {
@@ -51,9 +58,8 @@ fn main() {
         let buckets: Vec<_> =
             names.iter().map(|name| pingora_ketama::Bucket::new(name.parse::<SocketAddr>().unwrap(), 1)).collect();
         let their_nginx = pingora_ketama::Continuum::new(&buckets);
-        let cell = |theirs: f64, ours: f64| format!("{theirs:.1} / {ours:.1} = {:.1}x", theirs / ours);
-        let ring = cell(time(&keys, |key| their_ring.get(&key).copied()), time(&keys, |key| ring.owner(key)));
-        let nginx = cell(time(&keys, |key| their_nginx.node(key.as_bytes())), time(&keys, |key| nginx.owner(key)));
+        let ring = race(&keys, |key| their_ring.get(&key).copied(), |key| ring.owner(key));
+        let nginx = race(&keys, |key| their_nginx.node(key.as_bytes()), |key| nginx.owner(key));
         println!("| {count} {shape} | {servers} | {ring} | {nginx} |");
     }
 }

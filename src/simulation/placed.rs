@@ -25,6 +25,8 @@ pub struct Placed {
     pub(super) sums: Option<Sums>,
     pub(super) large_items: Option<BySeat<f64>>,
     positions: BySeat<u16>,
+    /// By seat, so that naming an owner is one read.
+    names: Vec<Option<Rc<str>>>,
 }
 
 /// Who owns each key, kept in step with how many each server has.
@@ -88,11 +90,13 @@ impl Placed {
             }
         }
         let positions = BySeat::positions(&mut members.iter().map(|it| it.seat));
+        let mut names = vec![None; members.iter().map(|server| usize::from(server.seat) + 1).max().unwrap_or(0)];
+        members.iter().for_each(|server| names[usize::from(server.seat)] = Some(server.name.clone()));
         let demand = if FULL { apart(Demand::new(&keys, &state.settings, pace)).await } else { Demand::none(&keys) };
         let sums =
             if FULL && !demand.is_even() { Some(apart(Sums::new(&demand, &tally.owners, pace)).await) } else { None };
         let large_items = if FULL { traffic::large_items(&state) } else { None };
-        Placed { state, members, rule, keys, column, tally, scores, demand, sums, large_items, positions }
+        Placed { state, members, rule, keys, column, tally, scores, demand, sums, large_items, positions, names }
     }
 
     /// A server's place in the list, or 65535.
@@ -105,8 +109,9 @@ impl Placed {
         self.members.get(usize::from(self.positions[seat]))
     }
 
+    #[inline]
     pub fn name(&self, seat: Seat) -> Option<&str> {
-        self.server(seat).map(|server| &*server.name)
+        self.names.get(usize::from(seat))?.as_deref()
     }
 
     pub fn key_count(&self) -> usize {

@@ -7,9 +7,23 @@ use std::cell::RefCell;
 use wasm_bindgen::{Clamped, JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d as Context, HtmlCanvasElement, ImageData, Path2d};
 
+/// Pixels replace what is under them, so they go through spare canvases, which all figures share. Each batch in a frame
+/// has its own: the browser draws lazily, and would copy a spare that was written to again.
+#[derive(Default)]
+struct Spares {
+    raster: Raster,
+    canvases: Vec<HtmlCanvasElement>,
+    used: usize,
+}
+
+const MOST_SPARES: usize = 12;
+
 thread_local! {
-    /// Pixels replace what is under them, so they go through a spare canvas. All figures share it.
-    static SPARE: RefCell<(Raster, Option<HtmlCanvasElement>)> = RefCell::default();
+    static SPARES: RefCell<Spares> = RefCell::default();
+}
+
+pub fn begin_frame() {
+    SPARES.with_borrow_mut(|spares| spares.used = 0);
 }
 
 fn context(canvas: &HtmlCanvasElement) -> Option<Context> {
@@ -97,18 +111,19 @@ impl Pen<'_> {
     }
 
     fn pixels(&self, batch: &[Shape], (width, height): (u32, u32), scale: f64) -> Option<()> {
-        SPARE.with_borrow_mut(|(raster, spare)| {
+        SPARES.with_borrow_mut(|Spares { raster, canvases, used }| {
             raster.begin(width as usize, height as usize, scale as f32);
             batch.iter().for_each(|shape| raster.draw(shape));
             let (top, bytes) = raster.drawn()?;
             let image = ImageData::new_with_u8_clamped_array(Clamped(bytes), width).ok()?;
-            if spare.is_none() {
-                *spare = blank();
+            if *used == canvases.len() {
+                canvases.push(blank()?);
             }
-            let spare = spare.as_ref()?;
-            // Resizing drops the old pixels, which the browser would otherwise copy to keep its last drawing of them intact.
-            spare.set_width(width);
-            spare.set_height(image.height());
+            let spare = &canvases[std::mem::replace(used, (*used + 1) % MOST_SPARES)];
+            if spare.width() < width || spare.height() < image.height() {
+                spare.set_width(spare.width().max(width));
+                spare.set_height(spare.height().max(height));
+            }
             context(spare)?.put_image_data(&image, 0.0, 0.0).ok()?;
             let (wide, high) = (f64::from(width), f64::from(image.height()));
             self.context

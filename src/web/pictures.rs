@@ -115,6 +115,7 @@ impl Figure {
 
     pub fn paint(&mut self) {
         let stale = std::mem::take(&mut self.pictures.stale);
+        canvas::begin_frame();
         for declared in self.pictures.declared.borrow().iter().filter(|declared| stale || declared.moves) {
             self.paint_one(declared);
         }
@@ -139,6 +140,7 @@ impl Figure {
     fn point(&mut self, name: &str, at: Option<Point>, picks: bool) {
         self.pictures.pointer =
             at.map(|at| (name.into(), Point::default().towards(at, 1.0 / self.pictures.magnification)));
+        canvas::begin_frame();
         let pick = self
             .pictures
             .declared
