@@ -127,10 +127,7 @@ impl Figure {
         // What has just come on show gets its first frame before anything else is worked out.
         if FULL && !self.announce {
             self.study.work(deadline, self.playback.time < 1.0 && self.playback.wants_frames());
-            if let Some(message) = self.chores.last_mut().and_then(|(_, job)| job.run(deadline)) {
-                self.chores.pop();
-                message(self);
-            }
+            self.work_on_chore(deadline);
         }
     }
 
@@ -148,6 +145,19 @@ impl Figure {
         self.drop_chore(name);
         self.chores.push((name, job));
         self.work();
+    }
+
+    fn work_on_chore(&mut self, deadline: f64) {
+        let (Some((_, job)), start) = (self.chores.last_mut(), now()) else { return };
+        match job.run(deadline) {
+            // Handing a large file to the browser takes a while too, so it gets a frame of its own.
+            Some(message) if now() - start > 2.0 => *job = Job::new(|_| async { message }),
+            Some(message) => {
+                self.chores.pop();
+                message(self);
+            }
+            None => {}
+        }
     }
 
     fn drop_chore(&mut self, name: &str) {
