@@ -3,10 +3,29 @@ import slotOf from 'cluster-key-slot';
 import ConsistentHash from 'consistent-hash';
 import HashRing from 'hashring';
 import { Simulation, init } from '../dist/shardscope.js';
-import { SHAPES, makeKeys, printTable, round, serverNames, time } from './kit.js';
+import { SHAPES, inTurns, makeKeys, printTable, round, serverNames, time } from './kit.js';
 
 const NEWCOMER = '10.9.9.9:11211';
 const MOST_SCORES = 2e9;
+
+function countWinners(hashes, seeds, counts) {
+  for (let key = 0; key < hashes.length; key++) {
+    const hash = hashes[key];
+    let best = -0x80000000;
+    let winner = 0;
+    for (let server = 0; server < seeds.length; server++) {
+      let score = hash ^ seeds[server];
+      score = Math.imul(score ^ (score >>> 16), 0x85ebca6b);
+      score = Math.imul(score ^ (score >>> 13), 0xc2b2ae35);
+      score ^= score >>> 16;
+      if (score > best) {
+        best = score;
+        winner = server;
+      }
+    }
+    counts[winner]++;
+  }
+}
 
 /** Each peer, set up for some servers, as a function that places every key and counts them by server. */
 const PEERS = {
@@ -33,22 +52,7 @@ const PEERS = {
   'typed-array loop'(servers, keys) {
     const fnv = (text) => [...Buffer.from(text)].reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5 | 0);
     const [hashes, seeds] = [Int32Array.from(keys, fnv), Int32Array.from(servers, fnv)];
-    return (_, counts = new Uint32Array(seeds.length)) => {
-      for (let key = 0; key < hashes.length; key++) {
-        let [best, winner] = [-0x80000000, 0];
-        for (let server = 0; server < seeds.length; server++) {
-          let score = hashes[key] ^ seeds[server];
-          score = Math.imul(score ^ (score >>> 16), 0x85ebca6b);
-          score = Math.imul(score ^ (score >>> 13), 0xc2b2ae35);
-          score ^= score >>> 16;
-          if (score > best) {
-            best = score;
-            winner = server;
-          }
-        }
-        counts[winner]++;
-      }
-    };
+    return () => countWinners(hashes, seeds, new Uint32Array(seeds.length));
   },
 };
 
@@ -78,17 +82,13 @@ function timeOurs(work, simulation, keys, last) {
 /** For each subject and kind of work: our milliseconds and the peer's. */
 function measure(keys, serverCount) {
   const servers = [...serverNames(serverCount - 1), NEWCOMER];
-  const peerTimes = {};
   const results = new Map();
   for (const [name, scenario, peer, works] of SUBJECTS.filter(([name]) => !process.env.ONLY || process.env.ONLY.includes(name))) {
     if (peer === 'typed-array loop' && keys.strings.length * serverCount > MOST_SCORES) continue;
-    if (!peerTimes[peer]) {
-      const place = PEERS[peer](servers, keys.strings);
-      peerTimes[peer] = time(() => place(keys.strings));
-    }
+    const place = PEERS[peer](servers, keys.strings);
     const simulation = new Simulation({ ...scenario, servers, keys: works === LOOKUPS ? 0 : keys.bytes });
-    // A simulation takes only so many steps, so each kind of change is timed at most 200 times.
-    for (const work of works) results.set(`${name}: ${work}`, { peer, theirs: peerTimes[peer], ours: timeOurs(work, simulation, keys, NEWCOMER) });
+    const [theirs, ...ours] = inTurns([() => time(() => place(keys.strings)), ...works.map((work) => () => timeOurs(work, simulation, keys, NEWCOMER))]);
+    works.forEach((work, index) => results.set(`${name}: ${work}`, { peer, theirs, ours: ours[index] }));
     simulation.free();
   }
   return results;

@@ -6,7 +6,7 @@ const WORDS = ['東京', '大阪', '注文', '顧客', '在庫', '商品', '配�
 
 export const SHAPES = {
   // 10 to 20 bytes, in an order that no cache or branch predictor can learn.
-  ids: (index) => `${['user:', 'cart:', 'session:', 'order:line:'][Math.imul(index, 0x9e3779b1) >>> 30]}${10_000 + index * 7}`,
+  ids: (index) => `${['user:', 'cart:', 'session:', 'order:line:'][parseInt(hex(index)[0], 16) & 3]}${10_000 + index * 7}`,
   uuids: (index) => hex(index).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
   urls: (index) => `https://shop.example/catalogue/${index % 977}/item/${index}?ref=${hex(index).slice(0, index % 24)}`,
   japanese: (index) => `${WORDS[index % 7]}:${WORDS[index % 5]}:${index}`,
@@ -29,16 +29,25 @@ export const serverNames = (count) => Array.from({ length: count }, (_, index) =
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The median milliseconds of `work`, over about a third of a second, or three runs if they fit in four. `undo` is not timed. */
+const ROUNDS = 5;
+
+/** The median milliseconds of `work`, over at most 40 runs in about 70 ms. `undo` is not timed. */
 export function time(work, undo = () => {}) {
   const runs = [];
-  for (const begun = performance.now(); runs.length < 200 && performance.now() - begun < (runs.length < 3 ? 4000 : 350); ) {
+  for (const begun = performance.now(); runs.length < 40 && performance.now() - begun < 70; ) {
     const start = performance.now();
     work();
     runs.push(performance.now() - start);
     undo();
   }
   return median(runs);
+}
+
+/** The median of what each timer gives. They take turns, so that a busy moment slows them all, for five rounds or eight seconds. */
+export function inTurns(timers) {
+  const rounds = [];
+  for (const begun = performance.now(); rounds.length < ROUNDS && performance.now() - begun < 8000; ) rounds.push(timers.map((timer) => timer()));
+  return timers.map((_, index) => median(rounds.map((times) => times[index])));
 }
 
 export const round = (number) => (number >= 100 ? Math.round(number).toLocaleString('en') : number.toPrecision(number >= 10 ? 3 : 2));

@@ -60,7 +60,7 @@ export class Simulation {
     this.#keep(this.#core.report());
   }
 
-  get #live(): Core {
+  #live(): Core {
     if (!this.#core) throw new Error('this Simulation has been freed');
     return this.#core;
   }
@@ -74,24 +74,24 @@ export class Simulation {
 
   /** The Report of the latest step. */
   get report(): Report {
-    return JSON.parse(this.#live && this.#report) as Report;
+    return JSON.parse(this.#live() && this.#report) as Report;
   }
 
   /** The scenario so far, with every step that was applied. */
   get scenario(): Scenario {
-    return JSON.parse(this.#live.scenario()) as Scenario;
+    return JSON.parse(this.#live().scenario()) as Scenario;
   }
 
   /** Takes one more step. If it throws, nothing has changed. */
   apply(step: Step): Report {
-    return this.#keep(this.#live.apply(...encode(step)));
+    return this.#keep(this.#live().apply(...encode(step)));
   }
 
   /** The inbox, with room for a text of so many UTF-16 units. */
   #room(length: number): Uint8Array {
     if (this.#inbox.length <= length * 3) {
       const size = Math.max(length * 4, 1 << 16);
-      const address = this.#live.inbox(size) >>> 0;
+      const address = this.#live().inbox(size) >>> 0;
       this.#inbox = new Uint8Array(memory!.buffer, address, size);
       this.#words = new DataView(memory!.buffer, address, size);
     }
@@ -103,16 +103,16 @@ export class Simulation {
     const length = key.length;
     const inbox = this.#room(length);
     // For short ASCII keys, packing four letters to a word is several times quicker than a call to the encoder.
-    if (length <= 48 && key.charCodeAt(0) < 0x80) {
+    if (length >= 4 && length <= 48 && key.charCodeAt(0) < 0x80) {
       const words = this.#words;
       let all = 0;
-      let index = 0;
-      for (; index + 4 <= length; index += 4) {
+      // The last word overlaps the one before, so that there is one loop whose end can't be predicted, not two.
+      for (let end = length; end > 0; end -= 4) {
+        const index = (end - 4) & ~((end - 4) >> 31);
         const a = key.charCodeAt(index), b = key.charCodeAt(index + 1), c = key.charCodeAt(index + 2), d = key.charCodeAt(index + 3);
         all |= a | b | c | d;
         words.setInt32(index, a | (b << 8) | (c << 16) | (d << 24), true);
       }
-      for (; index < length; index++) all |= inbox[index] = key.charCodeAt(index);
       if (all < 0x80) return length;
     }
     return encoder.encodeInto(key, inbox).written;
@@ -121,27 +121,35 @@ export class Simulation {
   /** The name of the server that owns any key, or null. */
   owner(key: string): string | null {
     checkKey(key);
-    return this.#names[this.#live.owner(this.#write(key))] ?? null;
+    return this.#names[this.#live().owner(this.#write(key))] ?? null;
   }
 
   /** For each key, or each line of bytes, its owner's position in `report.servers`: 65535 for none. */
   owners(keys: readonly string[] | Uint8Array): Uint16Array {
     if (keys instanceof Uint8Array) return this.#ownersOfLines(keys);
     if (!Array.isArray(keys)) throw new Error('owners takes a list of keys, or a Uint8Array with one key a line');
-    const core = this.#live;
+    const core = this.#live();
     const owners = new Uint16Array(keys.length);
     const lengths = new Uint32Array(Math.min(BATCH, keys.length));
-    for (let first = 0; first < keys.length; first += BATCH) {
-      const batch = keys.slice(first, first + BATCH);
-      for (let index = 0; index < batch.length; index++) {
-        const key: unknown = batch[index];
+    // Keys that aren't ASCII need line ends, to be told apart and to keep halves of surrogate pairs apart.
+    let ending = '';
+    for (let first = 0; first < keys.length; ) {
+      const count = Math.min(BATCH, keys.length - first);
+      // One call to the encoder for the whole batch. Adding strings up is quicker than `join`.
+      let text = '';
+      for (let index = 0; index < count; index++) {
+        const key: unknown = keys[first + index];
         checkKey(key);
         lengths[index] = key.length;
+        text = text + key + ending;
       }
-      // One call to the encoder for the whole batch. The line ends keep halves of surrogate pairs apart.
-      const text = batch.join('\n');
       const { written } = encoder.encodeInto(text, this.#room(text.length));
-      owners.set(core.owners(lengths.subarray(0, batch.length), written), first);
+      const isAscii = written === text.length;
+      if (isAscii || ending) {
+        owners.set(core.owners(lengths.subarray(0, count), written, ending !== ''), first);
+        first += count;
+      }
+      ending = isAscii ? '' : '\n';
     }
     return owners;
   }
@@ -152,7 +160,7 @@ export class Simulation {
     for (let start = 0; ; ) {
       const end = text.indexOf(10, start + STRETCH) + 1 || text.length;
       // Later stretches start on the line end before them, so that only the first can have a byte order mark.
-      parts.push(this.#live.ownersOfLines(text.subarray(start, end)).subarray(start && 1));
+      parts.push(this.#live().ownersOfLines(text.subarray(start, end)).subarray(start && 1));
       if (end === text.length) break;
       start = end - 1;
     }
@@ -168,12 +176,12 @@ export class Simulation {
   /** A key's owner, then its replicas. */
   copies(key: string): string[] {
     checkKey(key);
-    return this.#live.copies(key);
+    return this.#live().copies(key);
   }
 
   /** The keys that the latest step moved, in the order of the scenario's keys. */
   moves({ offset = 0, limit = Infinity }: { offset?: number; limit?: number } = {}): Move[] {
-    const flat = JSON.parse(this.#live.moves(checkCount('offset', offset), checkCount('limit', limit))) as string[];
+    const flat = JSON.parse(this.#live().moves(checkCount('offset', offset), checkCount('limit', limit))) as string[];
     const move = (_: unknown, index: number) => ({ key: flat[index * 3]!, from: flat[index * 3 + 1]!, to: flat[index * 3 + 2]! });
     return Array.from({ length: flat.length / 3 }, move);
   }
@@ -181,12 +189,12 @@ export class Simulation {
   /** Under slots, one node's reply to GET, SET, MGET, ASKING or READONLY, as the server words it. */
   request(node: string, command: readonly string[]): string {
     if (typeof node !== 'string') throw new Error("request takes a node's name, then a command");
-    return this.#live.request(node, encode(command)[0]);
+    return this.#live().request(node, encode(command)[0]);
   }
 
   /** The figure as SVG text. */
   svg(options: SvgOptions = {}): string {
-    return this.#live.svg(encode(options)[0]);
+    return this.#live().svg(encode(options)[0]);
   }
 
   /** Gives the simulation's memory back. */

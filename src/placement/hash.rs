@@ -33,30 +33,31 @@ impl Hash {
         (self.function)(bytes)
     }
 
-    /// Appends the hash of each key. Short keys go before long ones: hashes take another path past 16 bytes, and a
-    /// processor can't predict a mix.
-    pub fn of_each(&self, keys: &[&[u8]], hashes: &mut Vec<u64>) {
-        const BATCH: usize = 256;
-        for keys in keys.chunks(BATCH) {
-            let (mut order, mut short, mut long) = ([0u8; BATCH], 0, keys.len() - 1);
-            for (index, key) in keys.iter().enumerate() {
-                (order[short % BATCH], order[long % BATCH]) = (index as u8, index as u8);
-                short += usize::from(key.len() <= 16);
-                long = long.wrapping_sub(usize::from(key.len() > 16));
-            }
-            let done = hashes.len();
-            hashes.resize(done + keys.len(), 0);
-            let (hashes, order) = (&mut hashes[done..], &order[..keys.len()]);
-            #[inline(always)]
-            fn fill(hashes: &mut [u64], keys: &[&[u8]], order: &[u8], function: impl Fn(&[u8]) -> u64) {
-                order.iter().for_each(|&index| hashes[usize::from(index)] = function(keys[usize::from(index)]));
-            }
-            // The default hash is so quick that calling it directly saves a few percent of a whole lookup.
-            match crate::FULL && *self == XXH3 {
-                true => fill(hashes, keys, order, xxh3::xxh3_64),
-                false => fill(hashes, keys, order, self.function),
-            }
+    /// [`Hash::of`] for hot loops. The default hash is so quick that a call would add a third to its time.
+    #[inline(always)]
+    pub fn of_inlined(&self, bytes: &[u8]) -> u64 {
+        #[inline(always)]
+        fn between<const LEAST: usize, const MOST: usize>(bytes: &[u8]) -> Option<u64> {
+            (LEAST..=MOST).contains(&bytes.len()).then(|| xxh3::xxh3_64(bytes))
         }
+        // XXH3 is too large to inline whole. Told the length's class, the compiler takes just the part that is needed.
+        if crate::FULL
+            && std::ptr::eq(self, &XXH3)
+            && let Some(hash) = between::<9, 16>(bytes).or_else(|| between::<17, 32>(bytes))
+        {
+            return hash;
+        }
+        self.of(bytes)
+    }
+
+    /// Appends the hash of each key.
+    pub fn of_each(&self, keys: &[&[u8]], hashes: &mut Vec<u64>) {
+        super::batch::map(
+            keys,
+            hashes,
+            #[inline(always)]
+            |key| self.of_inlined(key),
+        );
     }
 
     pub fn max(&self) -> u64 {

@@ -69,8 +69,21 @@ pub trait Lookup {
         NOBODY
     }
 
+    #[inline(always)]
     fn owner(&self, key: &[u8]) -> Seat {
-        self.at(self.hash().of(key))
+        self.at(self.hash().of_inlined(key))
+    }
+
+    /// Appends the owner of each key.
+    fn owner_each(&self, keys: &[&[u8]], owners: &mut Vec<Seat>) {
+        if crate::FULL {
+            super::batch::map(
+                keys,
+                owners,
+                #[inline(always)]
+                |key| self.owner(key),
+            );
+        }
     }
 
     /// [`Lookup::at`] for a column, which pays for one dynamic call instead of millions.

@@ -1,12 +1,14 @@
 //! The algorithms: given servers, which one owns a key. Nothing here knows of scenarios, steps or pictures.
 
 mod algorithms;
+mod batch;
 pub mod buckets;
 pub mod hash;
 mod lookup;
 mod rule;
 pub mod scan;
 mod server;
+mod shortcut;
 pub mod spans;
 pub mod systems;
 

@@ -79,8 +79,12 @@ impl Lookup for Modulo {
         self.retries.is_none()
     }
 
+    #[inline(always)]
     fn owner(&self, key: &[u8]) -> Seat {
-        self.last_try(key).map_or(NOBODY, |(hash, _)| self.at(hash))
+        match self.retries {
+            None => self.at(self.hash.of_inlined(key)),
+            Some(_) => self.last_try(key).map_or(NOBODY, |(hash, _)| self.at(hash)),
+        }
     }
 
     fn shares(&self) -> Option<BySeat<f64>> {

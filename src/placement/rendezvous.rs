@@ -52,6 +52,8 @@ pub struct Rendezvous {
     /// The servers that can win, with those that win ties first.
     pub contestants: Vec<Contestant>,
     ranks: BySeat<u16>,
+    /// Under [`Scoring::Mixed`], the hash of each contestant's name.
+    marks: Option<BySeat<u64>>,
     /// Whether weights differ. If not, scores compare as they are, with no logarithm.
     pub weighted: bool,
     scratch: RefCell<Scratch>,
@@ -63,6 +65,9 @@ struct Scratch {
     /// Where each key starts and ends in `text`.
     places: Vec<(usize, usize)>,
     waits: Vec<f64>,
+    zeros: Vec<u64>,
+    /// The bids that may win, each with its key's place in the batch.
+    hopeful: Vec<(u64, usize)>,
 }
 
 impl Rendezvous {
@@ -75,7 +80,13 @@ impl Rendezvous {
         let contestants: Vec<Contestant> = able.map(Contestant::new).collect();
         let ranks = BySeat::positions(&mut contestants.iter().map(|it| it.seat));
         let weighted = contestants.windows(2).any(|pair| pair[0].weight != pair[1].weight);
-        Rendezvous { hash, scoring, contestants, ranks, weighted, scratch: RefCell::default() }
+        let mut marks = None::<BySeat<u64>>;
+        if let Scoring::Mixed { name, .. } = scoring
+            && crate::FULL
+        {
+            contestants.iter().for_each(|it| marks.get_or_insert_default()[it.seat] = name(&it.name));
+        }
+        Rendezvous { hash, scoring, contestants, ranks, marks, weighted, scratch: RefCell::default() }
     }
 
     pub fn contestant(&self, seat: Seat) -> Option<&Contestant> {
@@ -105,7 +116,7 @@ impl Rendezvous {
 
     fn bid(&self, key: &[u8], contestant: &Contestant) -> u64 {
         let (mut score, hash) = ([0], if self.hashes_keys() { self.hash.of(key) } else { 0 });
-        self.challenge(&[key], &[hash], &[contestant], (&mut score, &mut [NOBODY]));
+        self.challenge(&[key], &[hash], &[contestant], (&mut score, &mut [NOBODY]), &mut |_| {});
         score[0]
     }
 
@@ -116,16 +127,30 @@ impl Rendezvous {
     }
 
     /// The winner for each of a batch of keys.
-    pub fn winners(&self, keys: &[&[u8]]) -> Vec<Seat> {
+    fn winners(&self, keys: &[&[u8]]) -> Vec<Seat> {
         let (mut scores, mut seats, mut hashes) = (vec![0; keys.len()], vec![NOBODY; keys.len()], Vec::new());
         self.hash.of_each(if self.hashes_keys() { keys } else { &[] }, &mut hashes);
-        self.challenge(keys, &hashes, &self.contestants.iter().collect::<Vec<_>>(), (&mut scores, &mut seats));
+        self.challenge(
+            keys,
+            &hashes,
+            &self.contestants.iter().collect::<Vec<_>>(),
+            (&mut scores, &mut seats),
+            &mut |_| {},
+        );
         seats
     }
 
     /// Whether a key is hashed by itself, once for all servers.
     pub fn hashes_keys(&self) -> bool {
         matches!(self.scoring, Scoring::Mixed { .. })
+    }
+
+    /// Where keys are hashed by themselves, appends the score that each one's owner made, which is quicker than keeping it.
+    #[inline(never)]
+    pub fn rescore(&self, hashes: &[u64], owners: &[Seat], scores: &mut Vec<u64>) {
+        if let (Scoring::Mixed { multiplier, .. }, Some(marks)) = (self.scoring, &self.marks) {
+            scores.extend(hashes.iter().zip(owners).map(|(&hash, &owner)| mix(hash, marks[owner], multiplier)));
+        }
     }
 
     /// The best `count` contestants with their scores, best first.
@@ -147,15 +172,16 @@ impl Rendezvous {
     }
 
     /// Lets each challenger try to take the lead for a batch of keys. `hashes` are needed by [`Scoring::Mixed`] alone.
-    /// Returns whether any lead changed hands.
+    /// `won` hears of each key whose lead changes hands.
     pub fn challenge(
         &self,
         keys: &[&[u8]],
         hashes: &[u64],
         challengers: &[&Contestant],
         (scores, seats): Leads,
-    ) -> bool {
-        let Scratch { text, places, waits } = &mut *self.scratch.borrow_mut();
+        won: &mut dyn FnMut(usize),
+    ) {
+        let Scratch { text, places, waits, zeros, hopeful } = &mut *self.scratch.borrow_mut();
         if let Scoring::Joined = self.scoring {
             let room = challengers.iter().map(|it| it.suffix.len() * BLOCK).max().unwrap_or(0);
             lay_out(keys, room, text, places);
@@ -166,65 +192,43 @@ impl Rendezvous {
                 self.contestant(seat).map_or(f64::INFINITY, |holder| self.wait(score, holder.weight))
             };
             waits.extend(scores.iter().zip(&*seats).map(wait));
+            zeros.resize(scores.len(), 0);
         }
-        let mut changed = false;
+        hopeful.resize(scores.len().max(hopeful.len()), (0, 0));
         for challenger in challengers {
-            let leads = (&mut *scores, &mut *seats);
-            changed |= match self.scoring {
+            // With weights, a lower score can win too.
+            let sieve = Sieve { bars: if self.weighted { zeros } else { scores }, hopeful };
+            let count = match self.scoring {
                 Scoring::Joined => {
                     // Writing every name before hashing any keeps the hash from waiting on the write.
-                    for (block, offset) in challenger.suffix.iter().zip((0..).step_by(BLOCK)) {
-                        places.iter().for_each(|(_, end)| put(block, text, end + offset));
-                    }
-                    let (extra, hash) = (challenger.name.len() + 1, self.hash.function);
-                    self.judge(
-                        challenger,
-                        places.iter().map(|&(start, end)| hash(&text[start..end + extra])),
-                        waits,
-                        leads,
+                    append(&challenger.suffix, places, text);
+                    let (extra, hash, text) = (challenger.name.len() + 1, self.hash, &text[..]);
+                    sieve.sift(
+                        places,
+                        #[inline(always)]
+                        move |&(start, end)| hash.of_inlined(&text[start..end + extra]),
                     )
                 }
-                _ if !crate::FULL => false,
-                Scoring::Spelled(spell) => {
-                    let bids = keys.iter().map(|key| {
-                        text.clear();
-                        spell(key, &challenger.name, text);
-                        self.hash.of(text)
-                    });
-                    self.judge(challenger, bids, waits, leads)
-                }
+                _ if !crate::FULL => 0,
+                Scoring::Spelled(spell) => sieve.sift(keys, |key| {
+                    text.clear();
+                    spell(key, &challenger.name, text);
+                    self.hash.of(text)
+                }),
                 Scoring::Mixed { name, multiplier } => {
                     let name = name(&challenger.name);
-                    self.judge(
-                        challenger,
-                        hashes.iter().map(|hash| (hash ^ name).wrapping_mul(multiplier)),
-                        waits,
-                        leads,
-                    )
+                    sieve.sift(hashes, move |&hash| mix(hash, name, multiplier))
                 }
             };
-        }
-        changed
-    }
-
-    #[inline(always)]
-    fn judge(
-        &self,
-        challenger: &Contestant,
-        bids: impl Iterator<Item = u64>,
-        waits: &mut [f64],
-        (scores, seats): Leads,
-    ) -> bool {
-        let mut changed = false;
-        for (index, (score, best)) in bids.zip(scores).enumerate() {
-            if self.weighted || score >= *best {
-                let (bid, lead) = (Lead { score, seat: challenger.seat }, Lead { score: *best, seat: seats[index] });
+            for &(score, index) in &hopeful[..count] {
+                let (bid, lead) =
+                    (Lead { score, seat: challenger.seat }, Lead { score: scores[index], seat: seats[index] });
                 if self.beats(bid, challenger.weight, lead, waits.get_mut(index)) {
-                    (*best, seats[index], changed) = (score, challenger.seat, true);
+                    (scores[index], seats[index]) = (score, challenger.seat);
+                    won(index);
                 }
             }
         }
-        changed
     }
 
     /// With weights, `shortest` is the leader's wait, which a winning bid replaces.
@@ -238,6 +242,28 @@ impl Rendezvous {
         let wins = lead.seat == NOBODY || wait.total_cmp(shortest).then_with(|| self.precedence(bid, lead)).is_lt();
         *shortest = if wins { wait } else { *shortest };
         wins
+    }
+}
+
+/// Picks out the few bids that reach their key's bar.
+struct Sieve<'a> {
+    bars: &'a [u64],
+    hopeful: &'a mut [(u64, usize)],
+}
+
+impl Sieve<'_> {
+    /// Returns how many are hopeful. It is kept apart so that its loop has the registers to itself.
+    #[inline(never)]
+    fn sift<T>(self, keys: &[T], mut bid: impl FnMut(&T) -> u64) -> usize {
+        let mut count = 0;
+        for (index, (key, &bar)) in keys.iter().zip(self.bars).enumerate() {
+            let score = bid(key);
+            if score >= bar {
+                self.hopeful[count] = (score, index);
+                count += 1;
+            }
+        }
+        count
     }
 }
 
@@ -255,13 +281,27 @@ impl Contestant {
 }
 
 #[inline(always)]
+fn mix(key: u64, name: u64, multiplier: u64) -> u64 {
+    (key ^ name).wrapping_mul(multiplier)
+}
+
+#[inline(always)]
 fn put<const N: usize>(block: &[u8; N], text: &mut [u8], at: usize) {
     if let Some(room) = text[at..].first_chunk_mut() {
         *room = *block;
     }
 }
 
+/// Writes a suffix after each key.
+#[inline(never)]
+fn append(suffix: &[[u8; BLOCK]], places: &[(usize, usize)], text: &mut [u8]) {
+    for (block, offset) in suffix.iter().zip((0..).step_by(BLOCK)) {
+        places.iter().for_each(|(_, end)| put(block, text, end + offset));
+    }
+}
+
 /// Copies the keys into `text`, each with `room` after it for a server's name.
+#[inline(never)]
 fn lay_out(keys: &[&[u8]], room: usize, text: &mut Vec<u8>, places: &mut Vec<(usize, usize)>) {
     let needed = keys.iter().map(|key| key.len() + room).sum();
     text.resize(text.len().max(needed), 0);
@@ -303,6 +343,10 @@ impl Lookup for Rendezvous {
 
     fn owner(&self, key: &[u8]) -> Seat {
         self.winners(&[key])[0]
+    }
+
+    fn owner_each(&self, keys: &[&[u8]], owners: &mut Vec<Seat>) {
+        owners.extend(self.winners(keys));
     }
 
     fn copies(&self, key: &[u8], replicas: usize) -> Vec<Seat> {

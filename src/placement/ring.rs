@@ -246,10 +246,6 @@ impl Lookup for Ring {
         self.spans.at(hash)
     }
 
-    fn at_each(&self, hashes: &[u64], owners: &mut [Seat]) {
-        self.spans.at_each(hashes, owners);
-    }
-
     fn copies(&self, key: &[u8], replicas: usize) -> Vec<Seat> {
         self.stops(self.hash.of(key), replicas).iter().map(|point| point.seat).collect()
     }

@@ -1,6 +1,6 @@
 //! An algorithm by name, and one that is set up for some servers. Both are made from the list in `algorithms.rs`.
 
-use super::{Lookup, NOBODY, Seat, Setup, Traits, every_algorithm};
+use super::{Lookup, Seat, Setup, Traits, every_algorithm};
 use crate::pace::{Pace, apart};
 use std::rc::Rc;
 
@@ -60,18 +60,13 @@ macro_rules! enums {
 every_algorithm!(enums);
 
 impl Rule {
-    /// Appends the owner of each of a batch of keys. `hashes` is room to work in.
-    pub fn owners(&self, keys: &[&[u8]], hashes: &mut Vec<u64>, owners: &mut Vec<Seat>) {
+    /// [`Lookup::owner`], with no dynamic call for the two algorithms to whose time it would add a quarter.
+    #[inline(always)]
+    pub fn quick_owner(&self, key: &[u8]) -> Seat {
         match self {
-            Rule::Rendezvous(rule) => owners.extend(rule.winners(keys)),
-            _ if self.by_hash() => {
-                hashes.clear();
-                self.hash().of_each(keys, hashes);
-                let done = owners.len();
-                owners.resize(done + keys.len(), NOBODY);
-                self.at_each(hashes, &mut owners[done..]);
-            }
-            _ => owners.extend(keys.iter().map(|key| self.owner(key))),
+            Rule::Ring(ring) => ring.owner(key),
+            Rule::Slots(table) => table.owner(key),
+            _ => self.owner(key),
         }
     }
 }

@@ -28,8 +28,8 @@ pub static SLOT_HASH: Hash = Hash::new("slot", "CRC-16", 14, |key| slot(key).int
 /// The bytes between a key's first `{` and the next `}`, if there are any.
 #[inline(always)]
 pub fn hash_tag(key: &[u8]) -> Option<Range<usize>> {
-    let start = scan::find(key, b'{')? + 1;
-    let length = memchr::memchr(b'}', &key[start..])?;
+    let start = scan::find_from(key, 0, b'{')? + 1;
+    let length = scan::find_from(key, start, b'}')? - start;
     (length > 0).then_some(start..start + length)
 }
 
@@ -237,6 +237,11 @@ impl Lookup for SlotTable {
     #[inline(always)]
     fn at(&self, slot: u64) -> Seat {
         self.owners[slot as usize]
+    }
+
+    #[inline(always)]
+    fn owner(&self, key: &[u8]) -> Seat {
+        self.at(slot(key).into())
     }
 
     fn spans(&self) -> Option<&Spans> {

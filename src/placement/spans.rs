@@ -1,13 +1,9 @@
 //! The hash space cut into runs with one owner each. Rings, slots and ranges all come down to this.
 
+use super::shortcut::Shortcut;
 use super::{BySeat, Hash, NOBODY, Seat};
 use crate::pace::{Pace, finish};
-use std::cell::OnceCell;
-
-const SHARED: Seat = Seat::MAX;
-const FINER: u32 = 3;
-/// A larger table would fall out of the processor's cache, and be slower than none.
-const MOST_DIRECT: usize = 1 << 19;
+use std::cell::{Cell, OnceCell};
 
 pub struct Spans {
     /// The last hash of each span, rising. The final one is the highest hash.
@@ -16,9 +12,10 @@ pub struct Spans {
     /// For each value of a hash's top bits, the first span that can hold it. This spares lookups a binary search.
     firsts: Vec<u32>,
     shift: u32,
-    /// For each value of [`FINER`] more bits, their owner, or [`SHARED`] if a span ends among them. This answers about
-    /// fifteen lookups in sixteen with one read. It is made on first use, so steps don't pay for it.
-    direct: OnceCell<Vec<Seat>>,
+    hash_bits: u32,
+    shortcut: OnceCell<Shortcut>,
+    /// How many lookups have done without the shortcut.
+    searches: Cell<usize>,
     shares: BySeat<f64>,
 }
 
@@ -48,7 +45,8 @@ impl Spans {
         for seat in (0..=NOBODY).filter(|&seat| widths[seat] > 0 || seat == owners[0]) {
             shares[seat] = (widths[seat] as f64 + f64::from(seat == owners[0])) / hash.space();
         }
-        Spans { ends, owners, firsts, shift, direct: OnceCell::new(), shares }
+        let (shortcut, searches) = Default::default();
+        Spans { ends, owners, firsts, shift, hash_bits: hash.bits, shortcut, searches, shares }
     }
 
     /// For the few thousand spans that need no pause.
@@ -69,7 +67,7 @@ impl Spans {
         index
     }
 
-    /// The owner of a hash, found without making the table that [`Spans::at`] reads.
+    /// The owner of a hash, found without the shortcut that [`Spans::at`] takes.
     #[inline(always)]
     pub fn search(&self, hash: u64) -> Seat {
         self.owners[self.find(hash)]
@@ -77,47 +75,17 @@ impl Spans {
 
     #[inline(always)]
     pub fn at(&self, hash: u64) -> Seat {
-        match self.direct.get().and_then(|direct| direct.get((hash >> self.shift.saturating_sub(FINER)) as usize)) {
-            None | Some(&SHARED) => self.miss(hash),
-            Some(&owner) => owner,
-        }
+        self.shortcut.get().filter(|_| crate::FULL).and_then(|it| it.at(hash)).unwrap_or_else(|| self.miss(hash))
     }
 
-    /// The table's misses can't be predicted, so they are noted without a branch, and searched for afterwards.
-    pub fn at_each(&self, hashes: &[u64], owners: &mut [Seat]) {
-        let (direct, shift) = (&self.direct.get_or_init(|| self.tabulate())[..], self.shift.saturating_sub(FINER));
-        for (hashes, owners) in hashes.chunks(256).zip(owners.chunks_mut(256)) {
-            let (mut misses, mut count) = ([0u8; 256], 0);
-            for (index, (owner, &hash)) in owners.iter_mut().zip(hashes).enumerate() {
-                *owner = direct.get((hash >> shift) as usize).copied().unwrap_or(SHARED);
-                misses[count % 256] = index as u8;
-                count += usize::from(*owner == SHARED);
-            }
-            misses[..count]
-                .iter()
-                .map(|&index| usize::from(index))
-                .for_each(|index| owners[index] = self.search(hashes[index]));
-        }
-    }
-
+    /// The shortcut is made once searches have cost as much as it does, so steps and small figures never pay for it.
+    #[cold]
     #[inline(never)]
     fn miss(&self, hash: u64) -> Seat {
-        self.direct.get_or_init(|| self.tabulate());
-        self.search(hash)
-    }
-
-    fn tabulate(&self) -> Vec<Seat> {
-        let mut direct = Vec::new();
-        for (&end, &owner) in
-            self.ends.iter().zip(&self.owners).filter(|_| self.firsts.len() - 1 <= MOST_DIRECT >> FINER)
-        {
-            let bucket = (end >> self.shift.saturating_sub(FINER)) as usize;
-            if bucket >= direct.len() {
-                direct.resize(bucket, owner);
-                direct.push(SHARED);
-            }
+        if crate::FULL && self.searches.replace(self.searches.get().wrapping_add(1)) > self.ends.len() {
+            self.shortcut.get_or_init(|| Shortcut::new(&self.ends, &self.owners, self.hash_bits));
         }
-        direct
+        self.search(hash)
     }
 
     pub fn count(&self) -> usize {

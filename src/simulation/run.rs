@@ -221,7 +221,7 @@ impl Simulation {
     /// The server that owns any key, whether or not it is one of the scenario's.
     #[inline]
     pub fn owner(&self, key: impl AsRef<[u8]>) -> Option<&str> {
-        self.after.name(self.after.rule.owner(key.as_ref()))
+        self.after.name(self.after.rule.quick_owner(key.as_ref()))
     }
 
     /// For each key, its owner's position in the Report's servers, or 65535.
@@ -235,8 +235,8 @@ impl Simulation {
     }
 
     fn positions<'a>(&self, batches: impl FnOnce(&mut dyn FnMut(&[&'a [u8]]))) -> Vec<u16> {
-        let (mut hashes, mut owners) = (Vec::new(), Vec::new());
-        batches(&mut |keys| self.after.rule.owners(keys, &mut hashes, &mut owners));
+        let mut owners = Vec::new();
+        batches(&mut |keys| self.after.rule.owner_each(keys, &mut owners));
         owners.iter_mut().for_each(|owner| *owner = self.after.position(*owner));
         owners
     }

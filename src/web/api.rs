@@ -49,28 +49,23 @@ impl Core {
     /// The position of the owner of the key in the inbox.
     pub fn owner(&self, length: usize) -> u16 {
         let placed = &self.simulation.after;
-        placed.position(placed.rule.owner(&self.inbox[..length]))
+        placed.position(placed.rule.quick_owner(&self.inbox[..length]))
     }
 
-    /// The positions of the owners of the keys in the first `size` bytes of the inbox, with line ends between them.
-    /// Their `lengths` are in UTF-16 units, as JavaScript counts.
-    pub fn owners(&self, lengths: &[u32], size: usize) -> Vec<u16> {
+    /// The positions of the owners of the keys in the first `size` bytes of the inbox. Their `lengths` are in UTF-16
+    /// units, as JavaScript counts, so unless all are ASCII each must end with a line end.
+    pub fn owners(&self, lengths: &[u32], size: usize, are_ended: bool) -> Vec<u16> {
         let mut rest = &self.inbox[..size];
-        let is_ascii = lengths.iter().map(|&length| length as usize + 1).sum::<usize>() == size + 1;
-        let are_lines = !is_ascii && memchr::memchr_iter(b'\n', rest).count() + 1 == lengths.len();
+        let are_lines = are_ended && memchr::memchr_iter(b'\n', rest).count() == lengths.len();
         let next = |&length: &u32| {
-            let (mut end, mut units) = (length as usize, length);
+            let mut end = length as usize;
             if are_lines {
-                end += memchr::memchr(b'\n', &rest[end..]).unwrap_or(rest.len() - end);
-            } else if !is_ascii {
-                (end, units) = (0, 0);
-            }
-            while units < length {
-                let bytes = rest[end].leading_ones().max(1);
-                (end, units) = (end + bytes as usize, units + 1 + bytes / 4);
+                end += memchr::memchr(b'\n', &rest[end..]).unwrap_or(0);
+            } else if are_ended {
+                end = utf8_length(rest, length);
             }
             let key = &rest[..end];
-            rest = rest.get(end + 1..).unwrap_or_default();
+            rest = &rest[end + usize::from(are_ended)..];
             key
         };
         self.simulation.owners(&lengths.iter().map(next).collect::<Vec<_>>())
@@ -105,6 +100,16 @@ impl Core {
         let subject = export::Subject::new(&self.simulation)?;
         Ok(finish(crate::paint::svg::of(&subject, width as f32, &Theme::new(dark), animated, &Pace::default())))
     }
+}
+
+/// How many bytes the first so many UTF-16 units of a UTF-8 text take.
+fn utf8_length(text: &[u8], units: u32) -> usize {
+    let (mut end, mut passed) = (0, 0);
+    while passed < units {
+        let bytes = text[end].leading_ones().max(1);
+        (end, passed) = (end + bytes as usize, passed + 1 + bytes / 4);
+    }
+    end
 }
 
 /// `{scenario, warnings}` as JSON.

@@ -9,6 +9,7 @@ mod laws;
 mod models;
 mod scenarios;
 mod scenes;
+mod shortcuts;
 mod theory;
 mod vectors;
 

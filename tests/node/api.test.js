@@ -49,6 +49,12 @@ test('a list of keys may hold anything', () => {
   assert.deepEqual(keys.map((key) => simulation.owner(key)), keys.map((key) => simulation.copies(key)[0]));
 });
 
+test('a long list may change between ASCII and other text at any point', () => {
+  const simulation = new Simulation({ algorithm: 'slots', servers: 4 });
+  const keys = Array.from({ length: 20_000 }, (_, index) => (index % 5000 === 2500 ? `鍵${index}` : index % 7000 === 0 ? `a\n${index}` : `key:${index}`));
+  assert.deepEqual(simulation.owners(keys), Uint16Array.from(keys, (key) => slotOf(key) >> 12));
+});
+
 test('owner keeps working after WASM memory has grown', () => {
   const simulation = new Simulation({ algorithm: 'slots', servers: 3 });
   assert.equal(simulation.owner('foo'), 'C');
