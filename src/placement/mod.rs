@@ -5,6 +5,7 @@ mod batch;
 pub mod buckets;
 pub mod hash;
 mod lookup;
+pub mod mixer;
 mod rule;
 pub mod scan;
 mod server;

@@ -1,5 +1,6 @@
 //! Rendezvous, or highest random weight (HRW), hashing: every server scores the key, and the highest score wins.
 
+use super::mixer::Mixer;
 use super::systems::Preset;
 use super::{BySeat, Cost, Hash, Lookup, NOBODY, Seat, Server, Setup, Traits};
 use crate::pace::Pace;
@@ -52,8 +53,7 @@ pub struct Rendezvous {
     /// The servers that can win, with those that win ties first.
     pub contestants: Vec<Contestant>,
     ranks: BySeat<u16>,
-    /// Under [`Scoring::Mixed`], the hash of each contestant's name.
-    marks: Option<BySeat<u64>>,
+    mixer: Option<Mixer>,
     /// Whether weights differ. If not, scores compare as they are, with no logarithm.
     pub weighted: bool,
     scratch: RefCell<Scratch>,
@@ -80,13 +80,13 @@ impl Rendezvous {
         let contestants: Vec<Contestant> = able.map(Contestant::new).collect();
         let ranks = BySeat::positions(&mut contestants.iter().map(|it| it.seat));
         let weighted = contestants.windows(2).any(|pair| pair[0].weight != pair[1].weight);
-        let mut marks = None::<BySeat<u64>>;
-        if let Scoring::Mixed { name, .. } = scoring
-            && crate::FULL
-        {
-            contestants.iter().for_each(|it| marks.get_or_insert_default()[it.seat] = name(&it.name));
-        }
-        Rendezvous { hash, scoring, contestants, ranks, marks, weighted, scratch: RefCell::default() }
+        let mixer = match scoring {
+            Scoring::Mixed { name, multiplier } if crate::FULL => {
+                Some(Mixer::new(multiplier, contestants.iter().map(|it| (name(&it.name), it.seat)).collect()))
+            }
+            _ => None,
+        };
+        Rendezvous { hash, scoring, contestants, ranks, mixer, weighted, scratch: RefCell::default() }
     }
 
     pub fn contestant(&self, seat: Seat) -> Option<&Contestant> {
@@ -115,8 +115,11 @@ impl Rendezvous {
     }
 
     fn bid(&self, key: &[u8], contestant: &Contestant) -> u64 {
-        let (mut score, hash) = ([0], if self.hashes_keys() { self.hash.of(key) } else { 0 });
-        self.challenge(&[key], &[hash], &[contestant], (&mut score, &mut [NOBODY]), &mut |_| {});
+        if let (Some(mixer), Scoring::Mixed { name, .. }) = (self.mixer(), self.scoring) {
+            return mixer.score(self.hash.of(key), name(&contestant.name));
+        }
+        let mut score = [0];
+        self.challenge(&[key], &[contestant], (&mut score, &mut [NOBODY]), &mut |_| {});
         score[0]
     }
 
@@ -126,31 +129,16 @@ impl Rendezvous {
         -libm::log(self.hash.unit(score)) / weight
     }
 
-    /// The winner for each of a batch of keys.
     fn winners(&self, keys: &[&[u8]]) -> Vec<Seat> {
-        let (mut scores, mut seats, mut hashes) = (vec![0; keys.len()], vec![NOBODY; keys.len()], Vec::new());
-        self.hash.of_each(if self.hashes_keys() { keys } else { &[] }, &mut hashes);
-        self.challenge(
-            keys,
-            &hashes,
-            &self.contestants.iter().collect::<Vec<_>>(),
-            (&mut scores, &mut seats),
-            &mut |_| {},
-        );
+        let (mut scores, mut seats) = (vec![0; keys.len()], vec![NOBODY; keys.len()]);
+        self.challenge(keys, &self.contestants.iter().collect::<Vec<_>>(), (&mut scores, &mut seats), &mut |_| {});
         seats
     }
 
-    /// Whether a key is hashed by itself, once for all servers.
-    pub fn hashes_keys(&self) -> bool {
-        matches!(self.scoring, Scoring::Mixed { .. })
-    }
-
-    /// Where keys are hashed by themselves, appends the score that each one's owner made, which is quicker than keeping it.
-    #[inline(never)]
-    pub fn rescore(&self, hashes: &[u64], owners: &[Seat], scores: &mut Vec<u64>) {
-        if let (Scoring::Mixed { multiplier, .. }, Some(marks)) = (self.scoring, &self.marks) {
-            scores.extend(hashes.iter().zip(owners).map(|(&hash, &owner)| mix(hash, marks[owner], multiplier)));
-        }
+    /// What scores keys that are hashed by themselves, once for all servers.
+    #[inline(always)]
+    pub fn mixer(&self) -> Option<&Mixer> {
+        self.mixer.as_ref().filter(|_| crate::FULL)
     }
 
     /// The best `count` contestants with their scores, best first.
@@ -171,12 +159,11 @@ impl Rendezvous {
         b.score.cmp(&a.score).then_with(|| self.ranks[a.seat].cmp(&self.ranks[b.seat]))
     }
 
-    /// Lets each challenger try to take the lead for a batch of keys. `hashes` are needed by [`Scoring::Mixed`] alone.
-    /// `won` hears of each key whose lead changes hands.
+    /// Lets each challenger try to take the lead for a batch of keys. `won` hears of each lead that changes hands. Where
+    /// there is a [`Rendezvous::mixer`], that does this instead.
     pub fn challenge(
         &self,
         keys: &[&[u8]],
-        hashes: &[u64],
         challengers: &[&Contestant],
         (scores, seats): Leads,
         won: &mut dyn FnMut(usize),
@@ -209,16 +196,12 @@ impl Rendezvous {
                         move |&(start, end)| hash.of_inlined(&text[start..end + extra]),
                     )
                 }
-                _ if !crate::FULL => 0,
-                Scoring::Spelled(spell) => sieve.sift(keys, |key| {
+                Scoring::Spelled(spell) if crate::FULL => sieve.sift(keys, |key| {
                     text.clear();
                     spell(key, &challenger.name, text);
                     self.hash.of(text)
                 }),
-                Scoring::Mixed { name, multiplier } => {
-                    let name = name(&challenger.name);
-                    sieve.sift(hashes, move |&hash| mix(hash, name, multiplier))
-                }
+                _ => 0,
             };
             for &(score, index) in &hopeful[..count] {
                 let (bid, lead) =
@@ -281,11 +264,6 @@ impl Contestant {
 }
 
 #[inline(always)]
-fn mix(key: u64, name: u64, multiplier: u64) -> u64 {
-    (key ^ name).wrapping_mul(multiplier)
-}
-
-#[inline(always)]
 fn put<const N: usize>(block: &[u8; N], text: &mut [u8], at: usize) {
     if let Some(room) = text[at..].first_chunk_mut() {
         *room = *block;
@@ -333,7 +311,7 @@ impl Lookup for Rendezvous {
 
     fn cost(&self) -> Cost {
         let count = self.contestants.len();
-        let hashes = if self.hashes_keys() { 1 } else { count };
+        let hashes = if self.mixer().is_some() { 1 } else { count };
         Cost { hashes, steps: (count.saturating_sub(1) as f64, "comparison"), entries: (count, "server") }
     }
 
@@ -342,11 +320,14 @@ impl Lookup for Rendezvous {
     }
 
     fn owner(&self, key: &[u8]) -> Seat {
-        self.winners(&[key])[0]
+        self.mixer().map_or_else(|| self.winners(&[key])[0], |mixer| mixer.winner(self.hash.of(key)))
     }
 
     fn owner_each(&self, keys: &[&[u8]], owners: &mut Vec<Seat>) {
-        owners.extend(self.winners(keys));
+        match self.mixer() {
+            Some(_) => owners.extend(keys.iter().map(|key| self.owner(key))),
+            None => owners.extend(self.winners(keys)),
+        }
     }
 
     fn copies(&self, key: &[u8], replicas: usize) -> Vec<Seat> {

@@ -63,7 +63,7 @@ impl Placed {
         };
         let rule = Rule::new(settings.algorithm, &setup, pace).await;
         let earlier = earlier.filter(|placed| Rc::ptr_eq(&placed.keys, &keys));
-        let hashes_keys = rule.by_hash() || matches!(&rule, Rule::Rendezvous(rule) if rule.hashes_keys());
+        let hashes_keys = rule.by_hash() || matches!(&rule, Rule::Rendezvous(rule) if rule.mixer().is_some());
         let column = if hashes_keys { Some(keys.column(rule.hash(), pace).await) } else { None };
         let count = keys.list.count();
         let mut tally = match earlier {
@@ -79,7 +79,7 @@ impl Placed {
         let mut scores = Vec::new();
         match (&rule, &column) {
             (Rule::Rendezvous(rule), _) => {
-                scores = contest::run(rule, &keys, column.as_deref(), earlier, &mut tally, pace).await
+                scores = contest::run(rule, &keys.list, column.as_deref(), earlier, &mut tally, pace).await
             }
             (_, Some(column)) => place_hashes(&rule, column, earlier, &mut tally, pace).await,
             (_, None) => {

@@ -1,6 +1,8 @@
 //! The quick ways of scanning, hashing and searching, each beside the plain way.
 
+use crate::{apply, counts, open};
 use fastrand::Rng;
+use serde_json::json;
 use shardscope::placement::{hash, scan, slots};
 
 #[test]
@@ -71,5 +73,21 @@ fn lines_of_any_length_are_those_of_a_plain_split() {
         let mut lines = Vec::new();
         scan::line_batches(text.as_bytes(), &mut |batch| lines.extend_from_slice(batch));
         assert!(lines.into_iter().eq(text.lines().map(str::as_bytes)), "lines of up to {longest} bytes");
+    }
+}
+
+#[test]
+fn when_many_servers_come_and_go_at_once_each_key_ends_with_its_highest_scorer() {
+    let mut random = Rng::with_seed(9);
+    for system in [json!(null), json!("go-redis"), json!("pymemcache")] {
+        let mut simulation = open(json!({"algorithm": "rendezvous", "system": system, "keys": 4_999}));
+        for _ in 0..5 {
+            let servers: Vec<String> = (0..12).filter(|_| random.bool()).map(|index| format!("s{index}:1")).collect();
+            let report = apply(&mut simulation, json!({"set": {"servers": servers}}));
+            // `copies` ranks every server's score for one key.
+            let ranked: Vec<String> = (0..4_999).flat_map(|key| simulation.copies(format!("user:{key}"))).collect();
+            let held = |name: &String| ranked.iter().filter(|owner| *owner == name).count();
+            assert_eq!(counts(&report), servers.iter().map(held).collect::<Vec<_>>(), "{system}");
+        }
     }
 }
