@@ -68,21 +68,23 @@ export class Host {
     chore().catch((error: Error) => this.handle?.warn(`${what}: ${error.message}`));
   }
 
-  download(name: string, bytes: Uint8Array<ArrayBuffer>): void {
-    save(name, bytes);
+  blob(bytes: Uint8Array<ArrayBuffer>): Blob {
+    return new Blob([bytes]);
+  }
+
+  download(name: string, pieces: Blob[]): void {
+    save(name, ...pieces);
   }
 
   downloadPng(name: string, canvas: HTMLCanvasElement): void {
     canvas.toBlob((png) => (png ? save(name, png) : this.handle?.warn('the picture could not be made')));
   }
 
-  downloadPage(name: string, page: Uint8Array<ArrayBuffer>): void {
-    // Copied at once, since the bytes are only lent.
-    const start = new Blob([page]);
+  downloadPage(name: string, page: Blob[]): void {
     this.#attempt('the page could not be made', async () => {
       // Spelled in parts, since this very code ends up inside that element.
       const [open, close] = ['', '/'].map((slash) => `<${slash}script>`) as [string, string];
-      save(name, start, open, await home.standaloneScript(), close);
+      save(name, ...page, open, await home.standaloneScript(), close);
     });
   }
 

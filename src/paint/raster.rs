@@ -36,7 +36,7 @@ impl Raster {
     }
 
     pub fn takes(shape: &Shape) -> bool {
-        matches!(shape, Shape::Dots { .. } | Shape::Flights { .. } | Shape::Cells { .. })
+        !matches!(shape, Shape::Path { .. } | Shape::Text { .. })
     }
 
     pub fn draw(&mut self, shape: &Shape) {
@@ -56,7 +56,8 @@ impl Raster {
                 self.dots(*radius, false, &flights.iter().map(|flight| flight.at(*time)).collect::<Vec<_>>());
             }
             Shape::Cells { rect, columns, colors } => self.cells(*rect, *columns, colors),
-            Shape::Path { .. } | Shape::Text { .. } => {}
+            Shape::Blocks(blocks) if crate::FULL => blocks.iter().for_each(|&(rect, color)| self.block(rect, color)),
+            _ => {}
         }
     }
 
@@ -65,35 +66,55 @@ impl Raster {
     }
 
     fn dots(&mut self, radius: f32, hollow: bool, dots: &[Dot]) {
-        let (radius, scale, width) = (radius * self.scale, self.scale, self.width);
-        // A dot this small is a square of whole pixels.
-        let square = radius <= 1.3 || dots.len() > 20_000;
-        let side =
-            if square { ((radius * 2.0 - 0.05).ceil() as usize).max(1) } else { (radius * 2.0).ceil() as usize + 2 };
-        let stamps = if square { Vec::new() } else { stamps(radius, hollow.then_some(scale.max(radius * 0.3)), side) };
+        let radius = radius * self.scale;
+        if radius > 1.3 && dots.len() <= 20_000 {
+            let side = (radius * 2.0).ceil() as usize + 2;
+            let stamps = stamps(radius, hollow.then_some(self.scale.max(radius * 0.3)), side);
+            return self.place(dots, side, 0.0, |pixels, color, offset, row| {
+                let stamp = &stamps[(offset * side + row) * side..];
+                pixels.iter_mut().zip(stamp).for_each(|(pixel, &cover)| blend(pixel, color, cover));
+            });
+        }
+        // A dot this small is a square of whole pixels. With its side known, the loops over it are compiled away.
+        let fill = |pixels: &mut [[u8; 4]], color: Color, _, _| pixels.fill(color.0);
+        match (radius * 2.0 - 0.05).ceil() as usize {
+            0 | 1 if crate::FULL => self.place(dots, 1, 0.5, fill),
+            2 if crate::FULL => self.place(dots, 2, 0.5, fill),
+            3 if crate::FULL => self.place(dots, 3, 0.5, fill),
+            side => self.place(dots, side.max(1), 0.5, fill),
+        }
+    }
+
+    /// Calls `paint` for each row of each dot's square, with the dot's offset within its pixel.
+    /// `nudge` moves every dot down and to the right.
+    #[inline(always)]
+    fn place(&mut self, dots: &[Dot], side: usize, nudge: f32, paint: impl Fn(&mut [[u8; 4]], Color, usize, usize)) {
+        let (scale, width, pixels) = (self.scale, self.width, &mut self.pixels[..]);
         let (Some(last_x), Some(last_y)) = (width.checked_sub(side), self.height.checked_sub(side)) else { return };
-        let corner = side as f32 / 2.0 - if square { 0.5 } else { 0.0 };
+        let corner = side as f32 / 2.0 - nudge;
         let (mut top, mut bottom) = (self.height, 0);
         for dot in dots {
             let fine = |place: f32| ((place * scale - corner) * OFFSETS as f32) as i32 as usize;
             let (fine_x, fine_y) = (fine(dot.at.x), fine(dot.at.y));
             let (x, y) = (fine_x / OFFSETS, fine_y / OFFSETS);
-            if x > last_x || y > last_y {
-                continue;
-            }
-            (top, bottom) = (top.min(y), bottom.max(y + side));
-            for row in 0..side {
-                let pixels = &mut self.pixels[(y + row) * width + x..][..side];
-                if square {
-                    pixels.iter_mut().for_each(|pixel| *pixel = dot.color.0);
-                } else {
-                    let stamp =
-                        &stamps[((fine_y % OFFSETS * OFFSETS + fine_x % OFFSETS) * side + row) * side..][..side];
-                    pixels.iter_mut().zip(stamp).for_each(|(pixel, &cover)| blend(pixel, dot.color, cover));
-                }
+            if x <= last_x && y <= last_y {
+                (top, bottom) = (top.min(y), bottom.max(y + side));
+                let offset = fine_y % OFFSETS * OFFSETS + fine_x % OFFSETS;
+                (0..side).for_each(|row| paint(&mut pixels[(y + row) * width + x..][..side], dot.color, offset, row));
             }
         }
         self.touch(top, bottom);
+    }
+
+    fn block(&mut self, rect: Rect, color: Color) {
+        // However thin, a block gets a pixel.
+        let span = |from: f32, to: f32, most: usize| {
+            let [first, last] = [from, to].map(|edge| (edge * self.scale).round() as usize);
+            first.min(most)..last.max(first + 1).min(most)
+        };
+        let (across, down) = (span(rect.x, rect.right(), self.width), span(rect.y, rect.bottom(), self.height));
+        down.clone().for_each(|y| self.pixels[y * self.width..][across.clone()].fill(color.0));
+        self.touch(down.start, down.end);
     }
 
     fn cells(&mut self, rect: Rect, columns: usize, colors: &[Color]) {

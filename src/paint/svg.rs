@@ -134,7 +134,8 @@ async fn shapes(shapes: &[Shape], pace: &Pace) -> String {
                 let dots: Vec<Dot> = flights.iter().map(|flight| flight.at(*time)).collect();
                 write_dots(&mut out, *radius, false, &dots, pace).await;
             }
-            Shape::Cells { rect, columns, colors } => write_cells(&mut out, *rect, *columns, colors),
+            Shape::Cells { rect, columns, colors } => write_blocks(&mut out, &blocks_of(*rect, *columns, colors)),
+            Shape::Blocks(blocks) => write_blocks(&mut out, blocks),
         }
     }
     out
@@ -196,16 +197,23 @@ async fn write_dots(out: &mut String, radius: f32, hollow: bool, dots: &[Dot], p
     }
 }
 
-fn write_cells(out: &mut String, rect: Rect, columns: usize, colors: &[Color]) {
-    let mut batches = Batches::default();
+/// A grid's runs of one colour.
+fn blocks_of(rect: Rect, columns: usize, colors: &[Color]) -> Vec<(Rect, Color)> {
+    let mut blocks = Vec::new();
     for (row, cells) in colors.chunks(columns).enumerate() {
         let mut column = 0;
         for run in cells.chunk_by(|a, b| a == b) {
             let first = rect.cell((column, columns), (row, colors.len().div_ceil(columns)));
-            batches.of(run[0]).rect(Rect { width: first.width * run.len() as f32, ..first }, 0.0);
+            blocks.push((Rect { width: first.width * run.len() as f32, ..first }, run[0]));
             column += run.len();
         }
     }
+    blocks
+}
+
+fn write_blocks(out: &mut String, blocks: &[(Rect, Color)]) {
+    let mut batches = Batches::default();
+    blocks.iter().for_each(|&(rect, color)| _ = batches.of(color).rect(rect, 0.0));
     for (color, path) in batches.paths {
         write_path(out, &path, color, Stroke::default(), " shape-rendering=\"crispEdges\"");
     }

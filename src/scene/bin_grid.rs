@@ -4,6 +4,7 @@ use super::cast::{Cast, Role};
 use super::motion::phase;
 use super::{Font, Frame, Point, Rect, Scene};
 use crate::words::grouped;
+use std::ops::Range;
 
 const HEADER: f32 = 18.0;
 const LEGEND: f32 = 20.0;
@@ -109,7 +110,7 @@ impl BinGrid {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Packing {
     pub per_column: usize,
     pub across: f32,
@@ -131,6 +132,22 @@ impl Packing {
     pub fn dot(self, well: Point, index: usize) -> Point {
         let (column, row) = (index / self.per_column, index % self.per_column);
         well.plus((column as f32 + 0.5) * self.across, (row as f32 + 0.5) * self.down)
+    }
+
+    /// Whether dots run together into a solid bar.
+    pub fn is_solid(self) -> bool {
+        self.across.max(self.down) < 1.5
+    }
+
+    /// What a run of dots covers: the end of one column, whole columns, and the start of another.
+    pub fn blocks(self, well: Point, run: Range<usize>) -> impl Iterator<Item = Rect> {
+        let first_whole = run.start.next_multiple_of(self.per_column).min(run.end);
+        let last_whole = (run.end - run.end % self.per_column).max(first_whole);
+        let parts = [run.start..first_whole, first_whole..last_whole, last_whole..run.end];
+        parts.into_iter().filter(|part| !part.is_empty()).map(move |part| {
+            let (first, last) = (self.dot(well, part.start), self.dot(well, part.end - 1));
+            Rect::new(first.x, first.y, last.x - first.x, last.y - first.y).inset(self.across / -2.0, self.down / -2.0)
+        })
     }
 
     /// How far along a bin so many dots reach.

@@ -9,6 +9,7 @@ use super::{Color, Font, Frame, Path, Point, Rect, Scene, Shape, Stroke, lerp};
 use crate::placement::{BySeat, NOBODY, Seat};
 use crate::simulation::look::Quantity;
 use crate::words::{counted, grouped};
+use std::rc::Rc;
 
 struct Bins<'a> {
     frame: &'a Frame<'a>,
@@ -17,6 +18,14 @@ struct Bins<'a> {
     tones: Tones,
     /// The top left of each bin's dots, and how many dots stay in it.
     wells: Vec<(Point, usize)>,
+}
+
+/// The flights of a change, and what they were worked out for. They are the same in each of its frames.
+pub struct FlightPlan {
+    packing: Packing,
+    wells: Vec<(Point, usize)>,
+    colors: BySeat<Color>,
+    flights: Rc<[Flight]>,
 }
 
 /// `buttons` leaves room in each bin for a button that the page lays over it.
@@ -98,29 +107,53 @@ impl Bins<'_> {
         let (frame, packing) = (self.frame, self.packing);
         let (before, after) = (&frame.simulation.before.tally, &frame.simulation.after.tally);
         let resting = frame.time >= 1.0;
-        let (mut solid, mut hollow) = (Vec::new(), Vec::new());
+        let (mut solid, mut hollow, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
         for (role, &(well, kept)) in frame.cast.roles.iter().zip(&self.wells) {
             let (lit, quiet) = (self.tones.lit[role.seat], self.tones.quiet[role.seat]);
-            let (had, has) = (
-                dots_for(before.counts[role.seat], frame.cast.scale),
-                dots_for(after.counts[role.seat], frame.cast.scale),
-            );
-            let run = |range: std::ops::Range<usize>, color: Color| {
-                range.map(move |index| Dot { at: packing.dot(well, index), color })
-            };
-            solid.extend(run(0..kept, quiet));
-            let vacated = if resting { has } else { kept }..had;
-            match packing.is_distinct() {
-                true => hollow.extend(run(vacated, lit)),
-                false => solid.extend(run(vacated, lit.mix(frame.theme.background, 0.82))),
+            let [had, has] = [before, after].map(|tally| dots_for(tally.counts[role.seat], frame.cast.scale));
+            let arrived = if resting { has } else { kept };
+            let gone = if packing.is_distinct() { lit } else { lit.mix(frame.theme.background, 0.82) };
+            for (run, color, is_hollow) in
+                [(0..kept, quiet, false), (arrived..had, gone, packing.is_distinct()), (kept..arrived, lit, false)]
+            {
+                if crate::FULL && packing.is_solid() {
+                    blocks.extend(packing.blocks(well, run).map(|rect| (rect, color)));
+                } else {
+                    let dots = if is_hollow { &mut hollow } else { &mut solid };
+                    dots.extend(run.map(|index| Dot { at: packing.dot(well, index), color }));
+                }
             }
-            solid.extend(run(kept..if resting { has } else { kept }, lit));
         }
+        scene.shapes.extend((!blocks.is_empty()).then_some(Shape::Blocks(blocks)));
         scene.dots(packing.radius(), true, hollow);
         scene.dots(packing.radius(), false, solid);
         if !resting {
-            scene.shapes.push(Shape::Flights { radius: packing.radius(), time: frame.time, flights: self.flights() });
+            scene.shapes.push(Shape::Flights {
+                radius: packing.radius(),
+                time: frame.time,
+                flights: self.kept_flights(),
+            });
         }
+    }
+
+    fn kept_flights(&self) -> Rc<[Flight]> {
+        let is_current = |plan: &&FlightPlan| {
+            (plan.packing, &plan.wells, &plan.colors) == (self.packing, &self.wells, &self.tones.lit)
+        };
+        if let Some(plan) = self.frame.cast.flight_plan.borrow().as_ref().filter(|_| crate::FULL).filter(is_current) {
+            return plan.flights.clone();
+        }
+        let flights: Rc<[Flight]> = self.flights().into();
+        if crate::FULL {
+            let (wells, colors) = (self.wells.clone(), self.tones.lit.clone());
+            self.frame.cast.flight_plan.replace(Some(FlightPlan {
+                packing: self.packing,
+                wells,
+                colors,
+                flights: flights.clone(),
+            }));
+        }
+        flights
     }
 
     fn flights(&self) -> Vec<Flight> {

@@ -1,10 +1,12 @@
 //! The servers of a change as a picture needs them: those on both sides of it, each with a short label.
 
+use super::bins::FlightPlan;
 use super::data::NO_OWNER;
 use super::{Color, Font};
 use crate::order;
 use crate::placement::{BySeat, NOBODY, Seat};
 use crate::simulation::Simulation;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Past this many keys, each dot stands for several.
@@ -30,6 +32,7 @@ pub struct Cast {
     pub star: Option<Seat>,
     /// How many keys a dot stands for.
     pub scale: usize,
+    pub(super) flight_plan: RefCell<Option<FlightPlan>>,
 }
 
 impl Cast {
@@ -68,7 +71,7 @@ impl Cast {
         let star = touched.next().filter(|_| touched.next().is_none());
         let scale =
             [1, 2, 5, 10, 20, 50].into_iter().find(|scale| after.key_count() <= scale * MOST_DOTS).unwrap_or(100);
-        Cast { roles, places, star, scale }
+        Cast { roles, places, star, scale, flight_plan: RefCell::default() }
     }
 
     #[inline(always)]

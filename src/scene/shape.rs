@@ -4,6 +4,7 @@ use super::motion::Flight;
 use super::{Color, Path, Point, Rect, Theme};
 use crate::placement::Seat;
 use hashbrown::HashTable;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stroke {
@@ -142,8 +143,10 @@ pub enum Shape {
     Flights {
         radius: f32,
         time: f32,
-        flights: Vec<Flight>,
+        flights: Rc<[Flight]>,
     },
+    /// Runs of dots that are too small to tell apart, as rectangles of whole pixels.
+    Blocks(Vec<(Rect, Color)>),
     /// A grid of flat colours, row by row.
     Cells {
         rect: Rect,

@@ -1,5 +1,7 @@
 //! What a figure asks of the element around it. `static/host.ts` answers.
 
+use crate::pace::{Pace, finish};
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -24,15 +26,20 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn site(this: &Host) -> String;
 
+    /// Copies bytes into a `Blob`.
     #[wasm_bindgen(method)]
-    pub fn download(this: &Host, name: &str, bytes: &[u8]);
+    fn blob(this: &Host, bytes: &[u8]) -> JsValue;
+
+    /// Downloads what [`Host::take`] made.
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Host, name: &str, file: &Array);
 
     #[wasm_bindgen(method, js_name = downloadPng)]
     pub fn download_png(this: &Host, name: &str, canvas: &web_sys::HtmlCanvasElement);
 
     /// Downloads `page` with the standalone script at its end.
     #[wasm_bindgen(method, js_name = downloadPage)]
-    pub fn download_page(this: &Host, name: &str, page: &[u8]);
+    pub fn download_page(this: &Host, name: &str, page: &Array);
 
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str);
@@ -66,4 +73,20 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = performance)]
     pub fn now() -> f64;
+}
+
+impl Host {
+    /// Hands a file to the browser a piece at a time, since a large one in one go would block the page.
+    pub async fn take(&self, bytes: &[u8], pace: &Pace) -> Array {
+        let pieces = Array::new();
+        for piece in bytes.chunks(1 << 20) {
+            pieces.push(&self.blob(piece));
+            pace.spend(piece.len()).await;
+        }
+        pieces
+    }
+
+    pub fn download_small(&self, name: &str, bytes: &[u8]) {
+        self.download(name, &finish(self.take(bytes, &Pace::default())));
+    }
 }

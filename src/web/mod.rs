@@ -13,6 +13,8 @@ mod job;
 mod lesson;
 mod pictures;
 mod playback;
+#[cfg(feature = "full")]
+mod rehearsal;
 mod requests;
 mod shown;
 

@@ -31,6 +31,8 @@ pub struct Pictures {
     pub magnification: f32,
     /// Whether more than the time has changed since they were painted.
     pub stale: bool,
+    /// Whether still pictures were left out of date, so that a change would keep its frames.
+    owed: bool,
 }
 
 impl Pictures {
@@ -42,6 +44,7 @@ impl Pictures {
             pointer: None,
             font: crate::paint::SANS.into(),
             stale: true,
+            owed: false,
             magnification: 1.0,
         }
     }
@@ -63,6 +66,11 @@ impl Pictures {
     pub fn size(&self, name: &str) -> Rect {
         self.declared.borrow_mut().push(Declared { name: name.into(), draw: None, moves: false });
         self.known_size(name)
+    }
+
+    fn is_below_sight(&self, name: &str) -> bool {
+        let bottom = self.root.get_bounding_client_rect().bottom();
+        self.element(name).is_some_and(|element| element.get_bounding_client_rect().top() > bottom)
     }
 
     fn known_size(&self, name: &str) -> Rect {
@@ -115,9 +123,16 @@ impl Figure {
 
     pub fn paint(&mut self) {
         let stale = std::mem::take(&mut self.pictures.stale);
+        let is_hurried = crate::FULL && self.playback.is_midway();
+        let is_due = stale || self.pictures.owed && !is_hurried;
+        self.pictures.owed &= is_hurried;
         canvas::begin_frame();
-        for declared in self.pictures.declared.borrow().iter().filter(|declared| stale || declared.moves) {
-            self.paint_one(declared);
+        for declared in self.pictures.declared.borrow().iter().filter(|declared| is_due || declared.moves) {
+            if is_hurried && !declared.moves && self.pictures.is_below_sight(&declared.name) {
+                self.pictures.owed = true;
+            } else {
+                self.paint_one(declared);
+            }
         }
     }
 

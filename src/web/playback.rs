@@ -57,6 +57,11 @@ impl Playback {
         self.visible && self.is_playing()
     }
 
+    /// Whether a change is being animated at this moment.
+    pub fn is_midway(&self) -> bool {
+        self.time < 1.0 && self.wants_frames()
+    }
+
     /// Moves on to the frame at `now`, in milliseconds. Returns whether the tour is due to take its next step.
     pub fn advance(&mut self, now: f64) -> bool {
         // After a stall the animation carries on from where it was.

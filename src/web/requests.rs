@@ -14,7 +14,7 @@ use crate::{Error, FULL, Result, Scenario, Step};
 use std::rc::Rc;
 
 /// How long a job may run in one go, in milliseconds: while something is animated, and while not.
-const SLICES: [f64; 2] = [7.0, 16.0];
+const SLICES: [f64; 2] = [4.0, 13.0];
 
 /// What the picture does on arriving.
 #[derive(Clone, Copy, PartialEq)]
@@ -126,7 +126,7 @@ impl Figure {
         }
         // What has just come on show gets its first frame before anything else is worked out.
         if FULL && !self.announce {
-            self.study.work(deadline, self.playback.time < 1.0 && self.playback.wants_frames());
+            self.study.work(deadline, self.playback.is_midway());
             self.work_on_chore(deadline);
         }
     }
@@ -148,15 +148,9 @@ impl Figure {
     }
 
     fn work_on_chore(&mut self, deadline: f64) {
-        let (Some((_, job)), start) = (self.chores.last_mut(), now()) else { return };
-        match job.run(deadline) {
-            // Handing a large file to the browser takes a while too, so it gets a frame of its own.
-            Some(message) if now() - start > 2.0 => *job = Job::new(|_| async { message }),
-            Some(message) => {
-                self.chores.pop();
-                message(self);
-            }
-            None => {}
+        if let Some(message) = self.chores.last_mut().and_then(|(_, job)| job.run(deadline)) {
+            self.chores.pop();
+            message(self);
         }
     }
 

@@ -168,17 +168,14 @@ impl Dial<'_> {
         scene
             .stroke(Path::of_arc(self.centre, radius, window.turn(0.0), window.turn(1.0)), Stroke::solid(track, width));
         let handover = handover(self.frame.time);
-        let (mut quiet, mut lit) = (Batches::default(), Batches::default());
-        let add = |batches: &mut Batches, seat: Seat, color: Color, from: f32, to: f32| {
+        let (mut quiet, mut lit) = (Vec::new(), Vec::new());
+        // Neighbours of one colour are joined, since the canvas is slow to stroke a crowd of arcs.
+        let add = |arcs: &mut Vec<(Color, f32, f32)>, seat: Seat, color: Color, from: f32, to: f32| {
             if to > from && seat != NOBODY && only.is_none_or(|only| only == seat) {
-                // The arc that wraps past zero is drawn in two parts, which would leave a seam.
-                let overlap = if to >= 1.0 { 0.001 } else { 0.0 };
-                batches.of(color).arc(
-                    self.centre,
-                    radius,
-                    window.turn(from),
-                    window.turn(to.max(from + 0.0007)) + overlap,
-                );
+                match arcs.last_mut() {
+                    Some(last) if (last.0, last.2) == (color, from) => last.2 = to,
+                    _ => arcs.push((color, from, to)),
+                }
             }
         };
         for stretch in &self.stretches {
@@ -191,8 +188,15 @@ impl Dial<'_> {
                 add(&mut quiet, old, theme.line(), front, stretch.to);
             }
         }
-        quiet.stroke(scene, width);
-        lit.stroke(scene, width * if only.is_some() { 1.25 } else { 1.6 });
+        for (arcs, width) in [(quiet, width), (lit, width * if only.is_some() { 1.25 } else { 1.6 })] {
+            let mut batches = Batches::default();
+            for (color, from, to) in arcs {
+                // The arc that wraps past zero is drawn in two parts, which would leave a seam.
+                let end = window.turn(to.max(from + 0.0007)) + if to >= 1.0 { 0.001 } else { 0.0 };
+                batches.of(color).arc(self.centre, radius, window.turn(from), end);
+            }
+            batches.stroke(scene, width);
+        }
     }
 
     fn keys(&self, scene: &mut Scene, inner: f32, outer: f32) {

@@ -119,5 +119,5 @@ pub fn draw(scene: &mut Scene, main: &Frame, mut area: Rect, panel: &Panel) {
             frame.badge(scene, cache(place).at(0.5, 0.0).plus(0.0, 15.0), server.seat, 1.0);
         }
     }
-    scene.shapes.push(Shape::Flights { radius: (pitch * 0.38).min(3.4), time: frame.time, flights });
+    scene.shapes.push(Shape::Flights { radius: (pitch * 0.38).min(3.4), time: frame.time, flights: flights.into() });
 }

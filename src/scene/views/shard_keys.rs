@@ -115,7 +115,7 @@ pub fn draw(scene: &mut Scene, frame: &Frame, area: Rect) {
         }
     }
     scene.dots(packing.radius(), false, earlier);
-    scene.shapes.push(Shape::Flights { radius: packing.radius(), time: frame.time, flights });
+    scene.shapes.push(Shape::Flights { radius: packing.radius(), time: frame.time, flights: flights.into() });
     scene.label(
         grid.header,
         &format!("1 dot = {}. Bright: the newest tenth.", counted(scale.into(), "row")),

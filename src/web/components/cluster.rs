@@ -217,7 +217,7 @@ impl Figure {
             let (placed, cluster) = (shown.simulation.after.clone(), (cluster.table.clone(), cluster.shards.clone()));
             move |figure| {
                 let groups = node_groups(&placed.members, &cluster.0, &|server| cluster.1[server.seat].nodes - 1);
-                figure.host.download("node-group-configuration.json", format!("{groups:#}\n").as_bytes());
+                figure.host.download_small("node-group-configuration.json", format!("{groups:#}\n").as_bytes());
             }
         });
         let buttons = vec![

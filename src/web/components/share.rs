@@ -36,20 +36,20 @@ impl Figure {
 
     pub fn save(&mut self) {
         let Some(scenario) = self.shared_scenario() else { return };
-        self.start_chore(
-            "save",
-            async move |pace| scenario.write(pace).await,
-            |figure, text| {
-                figure.host.download("scenario.json", text.as_bytes());
-                figure.set_unsaved(false);
-            },
-        );
+        let host = self.host.clone();
+        let make = async move |pace: &Pace| host.take(scenario.write(pace).await.as_bytes(), pace).await;
+        self.start_chore("save", make, |figure, file| {
+            figure.host.download("scenario.json", &file);
+            figure.set_unsaved(false);
+        });
     }
 
     /// Makes a file as a long job, and then downloads it.
     pub fn download(&mut self, name: &'static str, make: impl AsyncFnOnce(&Pace) -> Result<Vec<u8>> + 'static) {
+        let host = self.host.clone();
+        let make = async move |pace: &Pace| -> Result<_> { Ok(host.take(&make(pace).await?, pace).await) };
         self.start_chore(name, make, move |figure, made| match made {
-            Ok(bytes) => figure.host.download(name, &bytes),
+            Ok(file) => figure.host.download(name, &file),
             Err(error) => figure.error = Some(error.0),
         });
     }
@@ -87,10 +87,9 @@ impl Figure {
         };
         let page = press(|figure| {
             let Some(scenario) = figure.shared_scenario() else { return };
-            let make = async move |pace: &Pace| snippets::page(&scenario, pace).await;
-            figure.start_chore("page", make, |figure, page| {
-                figure.host.download_page("shardscope.html", page.as_bytes())
-            });
+            let host = figure.host.clone();
+            let make = async move |pace: &Pace| host.take(snippets::page(&scenario, pace).await.as_bytes(), pace).await;
+            figure.start_chore("page", make, |figure, page| figure.host.download_page("shardscope.html", &page));
         });
         let downloads = vec![
             self.button("PNG", export("shardscope.png", false)).some(),

@@ -99,11 +99,11 @@ impl Figure {
         let as_svg = press(move |figure| {
             if let Some(shown) = &figure.shown {
                 let text = svg::still(&export::chart(&pictured, &figure.frame(shown, None)), &pictured.title);
-                figure.host.download(&format!("{}.svg", pictured.name), text.as_bytes());
+                figure.host.download_small(&format!("{}.svg", pictured.name), text.as_bytes());
             }
         });
         let as_csv =
-            press(move |figure| figure.host.download(&format!("{}.csv", tabled.name), &csv::of(&tabled.table())));
+            press(move |figure| figure.host.download_small(&format!("{}.csv", tabled.name), &csv::of(&tabled.table())));
         let button = |format: &str, action| {
             self.button(format, action).class("plain").named(format!("{format} of {}", chart.title)).some()
         };
