@@ -111,8 +111,14 @@ pub struct SlotTable {
 
 impl SlotTable {
     pub fn new(owners: Vec<Seat>) -> SlotTable {
-        let ends: Vec<u64> =
-            (0..SLOTS).filter(|&slot| owners.get(slot + 1) != Some(&owners[slot])).map(|slot| slot as u64).collect();
+        let mut ends = Vec::new();
+        for first in (0..SLOTS).step_by(16) {
+            // Most runs are long, and sixteen slots with the same owners as their successors hold no end.
+            if !crate::FULL || owners[first..].first_chunk::<16>() != owners[first + 1..].first_chunk() {
+                let is_last = |&slot: &usize| owners.get(slot + 1) != Some(&owners[slot]);
+                ends.extend((first..first + 16).filter(is_last).map(|slot| slot as u64));
+            }
+        }
         let run_owners = ends.iter().map(|&end| owners[end as usize]).collect();
         SlotTable { spans: Spans::few(ends, run_owners, &SLOT_HASH), owners }
     }

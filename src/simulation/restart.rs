@@ -9,7 +9,8 @@ use crate::placement::{Server, ranges::Start};
 use serde_json::Value;
 
 impl Simulation {
-    /// The steps ahead, starting from the servers and settings on show. Ranges are cut afresh, and failed replicas recover.
+    /// The steps ahead, starting from the servers and settings on show. Failed replicas recover, and ranges are cut
+    /// afresh unless the system takes tokens.
     pub fn as_start(&self) -> Result<Scenario> {
         let (scenario, placed) = (self.scenario(), &self.after);
         let mut start = scenario.to_json();

@@ -20,19 +20,19 @@ fn is_live(simulation: &Simulation, seat: Seat) -> bool {
 }
 
 /// The shares of requests that miss: until the cache refills, and for as long as their keys have no live server.
-fn misses(simulation: &Simulation) -> (f64, f64) {
-    let (report, arrived) = (simulation.change_report(), &simulation.movement().arrived);
+fn misses(Panel { simulation, report, .. }: &Panel) -> (f64, f64) {
+    let arrived = &simulation.movement().arrived;
     let live = simulation.after.members.iter().filter(|server| !server.down);
     (report.share(live.map(|server| arrived[server.seat] as usize).sum()), report.share(report.unavailable))
 }
 
-fn missed(simulation: &Simulation) -> f64 {
-    let (passing, lasting) = misses(simulation);
+fn missed(panel: &Panel) -> f64 {
+    let (passing, lasting) = misses(panel);
     passing + lasting
 }
 
 pub fn headline(panels: &[Panel]) -> Headline {
-    let worst = panels.iter().map(|panel| missed(&panel.simulation)).fold(0.0, f64::max);
+    let worst = panels.iter().map(missed).fold(0.0, f64::max);
     let step = panels.first().and_then(|panel| panel.simulation.change()).map(|(_, step)| event(step) + ". ");
     if step.is_none() && worst == 0.0 {
         return Headline {
@@ -41,7 +41,7 @@ pub fn headline(panels: &[Panel]) -> Headline {
         };
     }
     let rates: Vec<String> =
-        panels.iter().map(|it| format!("{} with {}", percent(1.0 - missed(&it.simulation)), it.title)).collect();
+        panels.iter().map(|it| format!("{} with {}", percent(1.0 - missed(it)), it.title)).collect();
     Headline {
         title: format!("{} of requests miss, at worst", percent(worst)),
         detail: format!(
@@ -55,7 +55,7 @@ pub fn headline(panels: &[Panel]) -> Headline {
 /// With requests spread evenly, a moved key is still uncached after r requests a key with chance e^-r.
 pub fn chart(panels: &[Panel]) -> Chart {
     let series = panels.iter().zip([2, 0, 4, 1]).map(|(panel, color)| {
-        let (passing, lasting) = misses(&panel.simulation);
+        let (passing, lasting) = misses(panel);
         let after =
             (0..=16).map(|step| f64::from(step) / 4.0).map(|time| (time, 1.0 - lasting - passing * libm::exp(-time)));
         Series::new(
@@ -80,7 +80,7 @@ pub fn chart(panels: &[Panel]) -> Chart {
 pub fn draw(scene: &mut Scene, main: &Frame, mut area: Rect, panel: &Panel) {
     let (frame, theme) = (panel.frame(main), main.theme);
     let (before, after) = (&panel.simulation.before.tally.owners, &panel.simulation.after.tally.owners);
-    let (title, missed) = (area.cut_top(24.0), missed(&panel.simulation));
+    let (title, missed) = (area.cut_top(24.0), missed(panel));
     scene.label(title, &panel.title, Font::new(theme.ink).bold().sized(14.0));
     scene.label(title, &format!("{} hits", percent(1.0 - missed)), Font::new(theme.ink).right().sized(14.0));
     let (caches, mut database) = (area.cut_top(area.height * 0.48), area.inset(0.0, 5.0));

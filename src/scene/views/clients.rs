@@ -1,6 +1,5 @@
 //! Two clients that never talk. The second has missed the last change to the list of servers.
 
-use super::compare::moved;
 use crate::scene::headline::Headline;
 use crate::scene::key_table::row_time;
 use crate::scene::motion::phase;
@@ -12,14 +11,15 @@ use crate::words::{counted, percent};
 const ROW_HEIGHT: f32 = 27.0;
 
 pub fn headline(simulation: &Simulation) -> Headline {
+    let report = simulation.change_report();
     match simulation.change() {
         None => Headline {
-            title: format!("Two clients agree on all {}", counted(simulation.after.key_count() as u64, "key")),
+            title: format!("Two clients agree on all {}", counted(report.keys as u64, "key")),
             detail: "They never talk. Each works the answer out from the same list of servers and the same hash."
                 .into(),
         },
         Some((_, step)) => Headline {
-            title: format!("{} of keys get two different answers", percent(moved(simulation))),
+            title: format!("{} of keys get two different answers", percent(report.share(report.moved))),
             detail: format!("{}, and only the first client has heard.", event(step)),
         },
     }

@@ -8,10 +8,10 @@ use crate::scene::data::Table;
 use crate::scene::headline::Headline;
 use crate::scene::step_words::event;
 use crate::scene::{Frame, Rect, Scene, bins, notices, rules};
-use crate::simulation::Simulation;
 use crate::simulation::fields::Fields;
 use crate::simulation::look::View;
 use crate::simulation::study::Study;
+use crate::simulation::{Report, Simulation};
 use crate::words::{counted, fixed, grouped, percent, times};
 use std::rc::Rc;
 
@@ -19,6 +19,8 @@ use std::rc::Rc;
 pub struct Panel {
     pub simulation: Simulation,
     pub cast: Rc<Cast>,
+    /// Of the latest change.
+    pub report: Rc<Report>,
     pub title: String,
     /// What moved, and the balance.
     pub result: String,
@@ -43,9 +45,11 @@ pub async fn open(main: &Simulation, earlier: &[Panel], pace: &Pace) -> Result<V
         let simulation = simulation.map_err(|error| error.within(&format!("panel {}", index + 1)))?;
         simulation.find_movement(pace).await;
         let (cast, notices) = (Rc::new(Cast::new(&simulation)), notices::of(&simulation.after));
+        let report = Rc::new(simulation.change_report());
         panels.push(Panel {
             title: title(&simulation),
-            result: result(&simulation),
+            result: result(&simulation, &report),
+            report,
             basis: notices::basis(&simulation.after),
             simulation,
             cast,
@@ -71,14 +75,9 @@ fn title(simulation: &Simulation) -> String {
     details.into_iter().flatten().collect::<Vec<String>>().join(", ")
 }
 
-pub fn moved(simulation: &Simulation) -> f64 {
-    simulation.movement().keys.len() as f64 / simulation.after.key_count().max(1) as f64
-}
-
-fn result(simulation: &Simulation) -> String {
-    let report = simulation.change_report();
+fn result(simulation: &Simulation, report: &Report) -> String {
     let parts = [
-        simulation.change().map(|_| format!("{} moved", percent(moved(simulation)))),
+        simulation.change().map(|_| format!("{} moved", percent(report.share(report.moved)))),
         (report.unavailable > 0).then(|| format!("{} unavailable", percent(report.share(report.unavailable)))),
         report.imbalance.map(|ratio| format!("fullest {}", times(ratio))),
     ];
@@ -86,8 +85,7 @@ fn result(simulation: &Simulation) -> String {
 }
 
 pub fn headline(panels: &[Panel]) -> Headline {
-    let Some(first) = panels.first().map(|panel| &panel.simulation) else { return Headline::default() };
-    let report = first.change_report();
+    let Some(Panel { simulation: first, report, .. }) = panels.first() else { return Headline::default() };
     let Some((_, step)) = first.change() else {
         let (keys, servers) = (counted(report.keys as u64, "key"), counted(report.servers.len() as u64, "server"));
         return Headline {
@@ -95,11 +93,11 @@ pub fn headline(panels: &[Panel]) -> Headline {
             detail: "Each panel places them by its own rule.".into(),
         };
     };
-    let shares = || panels.iter().map(|panel| moved(&panel.simulation));
+    let shares = || panels.iter().map(|panel| panel.report.share(panel.report.moved));
     let (least, most) = (percent(shares().fold(1.0, f64::min)), percent(shares().fold(0.0, f64::max)));
     let range = if least == most { least } else { format!("{least} to {most}") };
     // A server that is down keeps its share under some rules, and then the panels have no one ideal.
-    let agreed = |ideal: &f64| panels.iter().all(|panel| panel.simulation.change_report().ideal == Some(*ideal));
+    let agreed = |ideal: &f64| panels.iter().all(|panel| panel.report.ideal == Some(*ideal));
     let needed = report
         .ideal
         .filter(agreed)

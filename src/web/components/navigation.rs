@@ -23,11 +23,11 @@ pub enum Menu {
 impl Figure {
     pub fn navigation(&self, shown: &Shown) -> Html {
         let (view, current) = (shown.look.view(), shown.simulation.after.state.settings.algorithm);
-        let in_lab = shown
-            .scenario()
-            .title
-            .as_ref()
-            .is_some_and(|title| LABS.iter().any(|lab| lab.contains(&format!("\"{title}\""))));
+        let is_lab = |title: &str| LABS.iter().any(|lab| lab.contains(&format!("\"{title}\"")));
+        let in_lab = self.lesson.is_none()
+            && !view.is_plain()
+            && view != View::Compare
+            && shown.scenario().title.as_deref().is_some_and(is_lab);
         let tab = |algorithm: Algorithm| {
             let alias = (algorithm == Algorithm::Rendezvous).then(|| text("span", "alias", " (HRW)"));
             self.button("", press(move |figure| figure.switch_to("algorithm", algorithm.name())))
@@ -48,12 +48,7 @@ impl Figure {
                 .pressed(view == View::Compare)
                 .some(),
         );
-        tabs.push(Some(self.menu(
-            Menu::Labs,
-            "Labs",
-            in_lab && self.lesson.is_none() && !view.is_plain() && view != View::Compare,
-            &|| self.lab_items(),
-        )));
+        tabs.push(Some(self.menu(Menu::Labs, "Labs", in_lab, &|| self.lab_items())));
         let other = if self.theme.dark { "light" } else { "dark" };
         let theme = self.button("", press(move |figure| figure.host.set_theme(other))).class("plain theme");
         let actions = vec![
