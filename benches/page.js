@@ -90,31 +90,48 @@ const ACTIONS = {
   'Compare, with its scoreboard and charts': [{ steps: [{ add: 'x' }] }, '', `${click('Compare')} await studied();`],
   'Add server under Zipf traffic': [VIEWS.traffic, '', click('Add server')],
   'Import a file of keys': [{ keys: 1 }, '', importing],
+  'Open a saved file that lists its keys': [{ keys: 1 }, '', 'figure.dispatchEvent(dropSaved); await changed();'],
+  'Give the element its keys as bytes': [{ keys: 1 }, '', 'figure.scenario = { keys: bytes }; await figure.ready;'],
+  'Give the element a list of keys': [{ keys: 1 }, 'const { keys } = JSON.parse(await saved.text());', 'figure.scenario = { keys }; await figure.ready;'],
   'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', download('CSV')],
   'Export an animated SVG': [{ steps: [{ add: 'x' }] }, share, download('Animated SVG')],
   'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],
 };
 
+/** Does an action in a new page, a second after it has opened. Returns its milliseconds, and those of its longest task. */
+async function act([scenario, first, script], size, files) {
+  const page = await open({ ...size, ...scenario });
+  const times = await page.evaluate(`(async () => {
+    const size = ${JSON.stringify(size)};
+    const [lines, saved] = await Promise.all(${JSON.stringify(files)}.map(async (url) => (await fetch(url)).blob()));
+    const [drop, dropSaved] = [new File([lines], 'keys.txt'), new File([saved], 'saved.json')].map((file) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(file);
+      return new DragEvent('drop', { dataTransfer });
+    });
+    const bytes = new Uint8Array(await lines.arrayBuffer());
+    ${first} await new Promise((done) => setTimeout(done, 1000));
+    window.longest = 0;
+    const start = performance.now(); ${script}
+    const elapsed = performance.now() - start;
+    await nextFrame(); await nextFrame();
+    return [elapsed, longest];
+  })()`);
+  await page.close();
+  return times;
+}
+
 async function actions() {
   const rows = [];
   const sizes = [{ keys: 600 }, { ...LARGE, keys: 1e5 }, LARGE];
-  const files = sizes.map((size) => server.put(makeKeys('ids', size.keys).bytes));
-  for (const [name, [scenario, first, script]] of Object.entries(ACTIONS)) {
+  const files = sizes.map((size) => makeKeys('ids', size.keys)).map(({ bytes, strings }) => [server.put(bytes), server.put(JSON.stringify({ keys: strings }))]);
+  for (const [name, action] of Object.entries(ACTIONS)) {
     const row = [name];
     for (const [index, size] of sizes.entries()) {
-      const page = await open({ ...size, ...scenario });
-      const [elapsed, longest] = await page.evaluate(`(async () => {
-        const size = ${JSON.stringify(size)}, dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([await (await fetch('${files[index]}')).blob()], 'keys.txt'));
-        const drop = new DragEvent('drop', { dataTransfer });
-        ${first} await nextFrame(); await new Promise((done) => setTimeout(done, 200));
-        const start = performance.now(); ${script}
-        const elapsed = performance.now() - start;
-        await nextFrame(); await nextFrame();
-        return [elapsed, longest];
-      })()`);
-      row.push(round(elapsed), ...(size === LARGE ? [longest ? round(longest) : 'none'] : []));
-      await page.close();
+      const tries = [];
+      while (tries.length < 3) tries.push(await act(action, size, files[index]));
+      const longest = Math.max(...tries.map((times) => times[1]));
+      row.push(round(median(tries.map((times) => times[0]))), ...(size === LARGE ? [longest ? round(longest) : 'none'] : []));
     }
     rows.push(row);
   }

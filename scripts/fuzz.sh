@@ -8,11 +8,12 @@ command -v cargo-fuzz >/dev/null ||
   cargo install cargo-fuzz --locked --root "${SHARDSCOPE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/shardscope}"
 
 corpus=target/fuzz/corpus
-mkdir -p tests/fuzz/findings $corpus/{scenario,link,attributes,slots,cluster,keys}
+mkdir -p tests/fuzz/findings $corpus/{scenario,long,link,attributes,slots,cluster,keys}
 cp static/lessons/* $corpus/scenario
 cp static/labs/* $corpus/scenario
 cp tests/vectors/cluster-dumps/*.{txt,conf} tests/vectors/cluster-dumps/*.s*.json tests/samples/clusters/* $corpus/cluster
 cp tests/samples/keys/* $corpus/keys
+cp tests/samples/scenarios/* $corpus/long
 echo 0-99,200 >$corpus/slots/ranges
 node -e '
   for (const name of fs.readdirSync("tests/saved")) {

@@ -39,6 +39,11 @@ impl Pace {
         })
     }
 
+    /// Pauses after work that wasn't counted.
+    pub fn pause(&self) -> impl Future<Output = ()> {
+        self.spend(SLICE)
+    }
+
     /// Runs `work` over `0..total` in batches, where each item costs `cost`.
     pub async fn each(&self, stage: &'static str, total: usize, cost: usize, work: &mut dyn FnMut(Range<usize>)) {
         let batch = (SLICE / 4 / cost.max(1)).max(1);

@@ -1,7 +1,8 @@
 /** The `<shard-scope>` element: it decides when a figure runs, on which build, and what scenario it is given. */
 
 import type { Handle } from '../target/bindings/lean/shardscope.js';
-import { type Engine, anyEngine, encode, fullEngine, isFull, rehearse } from './engine.js';
+import { type Attachment, type Engine, anyEngine, decode, encode, fullEngine, isFull, rehearse } from './engine.js';
+import { bytesOf } from './host.js';
 import { Mount, makeSheet } from './mount.js';
 import shell from './styles/shell.css';
 import { makeProbes } from './theme.js';
@@ -13,8 +14,11 @@ type Send = (handle: Handle, ticket: number) => void;
 interface Source {
   text: string;
   isLink: boolean;
-  attachments: Uint8Array[];
+  attachments: Attachment[];
 }
+
+/** A file of more bytes than this goes to the full build as they are, to be read a slice at a time. */
+const LARGE_FILE = 100_000;
 
 /** Changing one of these keeps the reader's own steps. */
 const LOOKS = ['trace', 'view', 'highlight'];
@@ -91,9 +95,9 @@ export function defineElement(): void {
     }
 
     get scenario(): Scenario | null {
-      const given = this.#given?.isLink ? undefined : this.#given?.text;
-      const text = (this.#isOpening ? given : undefined) ?? this.#mount?.handle.scenario() ?? given;
-      return JSON.parse(text ?? 'null') as Scenario | null;
+      const given = this.#given?.isLink ? undefined : this.#given;
+      const text = this.#isOpening && given ? undefined : this.#mount?.handle.scenario();
+      return decode(text ?? given?.text ?? 'null', text ? [] : (given?.attachments ?? [])) as Scenario | null;
     }
 
     set scenario(scenario: Scenario | null) {
@@ -225,17 +229,20 @@ export function defineElement(): void {
         const source = this.#given ?? (await this.#fetch());
         const attributes = this.#pairs(this.#given ? [...this.#changedSince] : this.getAttributeNames());
         if (typeof source === 'string') return (handle, ticket) => handle.fail(source, ticket);
+        if (source instanceof Uint8Array) return (handle, ticket) => handle.open(source, false, [], attributes, ticket);
         return (handle, ticket) => handle.open(source.text, source.isLink, source.attachments, attributes, ticket);
       });
     }
 
     /** The scenario that `src` names, or why it couldn't be had. */
-    async #fetch(): Promise<Source | string> {
+    async #fetch(): Promise<Source | Uint8Array | string> {
       const src = this.getAttribute('src');
       try {
         const response = src ? await fetch(src) : new Response('{}');
         if (!response.ok) return `${src} could not be loaded: the server answered ${response.status}`;
-        return { text: await response.text(), isLink: false, attachments: [] };
+        const file = await response.blob();
+        if (file.size > LARGE_FILE) return await bytesOf(file);
+        return { text: await file.text(), isLink: false, attachments: [] };
       } catch (error) {
         return `${src} could not be loaded: ${(error as Error).message}`;
       }

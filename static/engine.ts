@@ -73,10 +73,21 @@ export function anyEngine(): Promise<Engine> {
   return startingFull ?? (startingLean ??= home.lean?.().then(watched, forget)) ?? fullEngine();
 }
 
-/** JSON for the engine. Keys given as bytes travel beside it, since JSON has no cheap way to hold them. */
-export function encode(value: unknown): [string, Uint8Array[]] {
-  const attachments: Uint8Array[] = [];
-  const attach = ([name, field]: [string, unknown]) => [name, field instanceof Uint8Array ? { '\0attachment': attachments.push(field) - 1 } : field];
+/** Keys that travel beside some JSON, since they would be slow to write in it and to read back. */
+export type Attachment = Uint8Array | unknown[];
+
+const ATTACHMENT = '\0attachment';
+const LONG_LIST = 2000;
+
+/** JSON for the engine, and its attachments. */
+export function encode(value: unknown): [string, Attachment[]] {
+  const attachments: Attachment[] = [];
+  const attach = ([name, field]: [string, unknown]) => {
+    const isList = name === 'keys' && (field instanceof Set || Array.isArray(field));
+    const list = isList ? [...(field as Iterable<unknown>)] : [];
+    const attachment = field instanceof Uint8Array ? field : list.length >= LONG_LIST && list;
+    return [name, attachment ? { [ATTACHMENT]: attachments.push(attachment) - 1 } : field];
+  };
   const json = JSON.stringify(value, (_, given: unknown) => {
     // JSON would write these as {}, which as keys stands for the default ones.
     if (given instanceof Set) return [...(given as Set<unknown>)];
@@ -87,4 +98,10 @@ export function encode(value: unknown): [string, Uint8Array[]] {
     return typeof given === 'bigint' || (typeof given === 'number' && !Number.isFinite(given)) ? String(given) : given;
   });
   return [json ?? 'null', attachments];
+}
+
+/** Undoes `encode`. */
+export function decode(json: string, attachments: Attachment[]): unknown {
+  const restore = (_: string, value: Record<string, number> | null) => attachments[value?.[ATTACHMENT] ?? -1]?.slice() ?? value;
+  return JSON.parse(json, attachments.length > 0 ? restore : undefined);
 }

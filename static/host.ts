@@ -5,6 +5,7 @@ import { home } from './engine.js';
 
 /** Larger than the most key bytes that a scenario can hold, with room for line ends and quotes. */
 const LARGEST_FILE = 2 ** 30;
+const PIECE = 2 ** 22;
 const TYPES: Record<string, string> = { svg: 'image/svg+xml', json: 'application/json', csv: 'text/csv', html: 'text/html' };
 
 function save(name: string, ...parts: BlobPart[]): void {
@@ -13,6 +14,15 @@ function save(name: string, ...parts: BlobPart[]): void {
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** A file's bytes, read in pieces, since the browser copies each in one task. */
+export async function bytesOf(file: Blob): Promise<Uint8Array> {
+  const bytes = new Uint8Array(file.size);
+  for (let start = 0; start < file.size; start += PIECE) {
+    bytes.set(new Uint8Array(await file.slice(start, start + PIECE).arrayBuffer()), start);
+  }
+  return bytes;
 }
 
 export class Host {
@@ -102,7 +112,7 @@ export class Host {
     if (!file) return;
     this.#attempt(file.name, async () => {
       if (file.size > LARGEST_FILE) throw new Error('the file is past the limit of 1 GiB');
-      const bytes = new Uint8Array(await file.arrayBuffer());
+      const bytes = await bytesOf(file);
       this.handle?.receive(file.name, bytes, dropped);
     });
   }

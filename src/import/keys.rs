@@ -1,7 +1,7 @@
 //! Files of keys: one a line, the output of `KEYS`, or a column of a table. Keys are never trimmed, retyped or normalised.
 
 use super::table::{self, Columns};
-use super::{at_line, decode, is_fence, is_prompt};
+use super::{at_line, is_fence, is_prompt};
 use crate::error::{Error, Result, fail};
 use crate::pace::Pace;
 use crate::simulation::key_list::{Distinct, KeyList};
@@ -43,14 +43,11 @@ pub struct Keys {
     pub format: &'static str,
 }
 
-pub async fn read(bytes: &[u8], choice: &Choice, pace: &Pace) -> Result<Keys> {
-    pace.spend(bytes.len()).await;
-    let text = decode(bytes)?;
-    pace.spend(bytes.len()).await;
-    let mut keys = Distinct::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1, text.len());
+pub async fn read(text: &str, choice: &Choice, pace: &Pace) -> Result<Keys> {
+    let mut keys = Distinct::for_lines(text.as_bytes(), pace).await;
     let (entries, format) = match &choice.key {
-        Some(column) => (read_table(&text, (column, choice), &mut keys, pace).await?, "a table"),
-        None => read_lines(&text, &mut keys, pace).await?,
+        Some(column) => (read_table(text, (column, choice), &mut keys, pace).await?, "a table"),
+        None => read_lines(text, &mut keys, pace).await?,
     };
     let list = keys.finish();
     Ok(Keys { repeats: entries - list.count(), list, format })
@@ -75,8 +72,13 @@ async fn read_lines(text: &str, keys: &mut Distinct, pace: &Pace) -> Result<(usi
     let is_numbered = numbered(first).is_some() || first == "(empty array)";
     // In a terminal, --scan quotes its keys.
     let has_quotes = |line: &str| line.len() > 1 && line.starts_with('"') && line.ends_with('"');
-    let is_quoted = prompt.is_some() && first.starts_with('"')
-        || lines.clone().nth(1).is_some() && lines.clone().all(|line| has_quotes(line.1));
+    let mut all_have_quotes = lines.clone().nth(1).is_some();
+    let mut ahead = lines.clone();
+    while let Some((_, line)) = ahead.next().filter(|_| all_have_quotes) {
+        all_have_quotes = has_quotes(line);
+        pace.spend(4 + line.len() / 16).await;
+    }
+    let is_quoted = prompt.is_some() && first.starts_with('"') || all_have_quotes;
     let (mut entries, mut expected) = (0, numbered(first).map_or(1, |first| first.0));
     for (number, line) in lines {
         // Among bare keys, only the prompt that the text began with is taken for one.

@@ -6,6 +6,7 @@ mod nginx;
 mod nodetool;
 mod server_list;
 pub mod table;
+mod text;
 mod valkey_nodes;
 mod valkey_replies;
 
@@ -14,7 +15,8 @@ use crate::json::{self, Map};
 use crate::simulation::limits;
 use crate::{Scenario, Simulation};
 use serde_json::Value;
-use std::borrow::Cow;
+
+pub use text::{decode, decode_pieces};
 
 /// No cluster within the limits takes more text than this.
 const LONGEST_DUMP: usize = 64 << 20;
@@ -37,17 +39,6 @@ impl Dump {
         let system = system.map(|system| ("system", system.into()));
         let fields = system.into_iter().chain([("servers", servers.into()), ("imported", true.into())]);
         Ok(Dump { format, fields: fields.map(|(name, value): (&str, Value)| (name.into(), value)).collect(), warnings })
-    }
-}
-
-/// UTF-8, or UTF-16 with a byte order mark.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text),
-        (text, encoding, true) => {
-            let line = text.split('\u{fffd}').next().unwrap_or("").matches('\n').count() + 1;
-            fail!("line {line} is not valid {} text; save the file as UTF-8", encoding.name())
-        }
     }
 }
 

@@ -68,6 +68,7 @@ async fn looping(draw: &dyn Fn(f32) -> Scene, title: &str, pace: &Pace) -> Strin
     let is_flights = |shape: &Shape| matches!(shape, Shape::Flights { .. });
     let backdrop = async |time: f32| {
         let (flights, rest): (Vec<Shape>, Vec<Shape>) = draw(time).shapes.into_iter().partition(is_flights);
+        pace.pause().await;
         (shapes(&rest, pace).await, flights)
     };
     let ((first, _), (middle, flying), last) = (backdrop(0.0).await, backdrop(0.66).await, draw(1.0));

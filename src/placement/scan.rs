@@ -58,19 +58,33 @@ fn joined(low: u64, high: u64) -> [u8; 16] {
     (u128::from(high) << 64 | u128::from(low)).to_le_bytes()
 }
 
-/// Calls `each` with batches of the lines of a text, without a byte order mark or line ends. A final line end starts no
-/// line.
-pub fn line_batches<'a>(text: &'a [u8], each: &mut dyn FnMut(&[&'a [u8]])) {
-    let mut rest = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let (mut ends, mut lines, mut searched) = ([0; STRETCH + 8], Vec::new(), 0);
-    while searched < rest.len() {
-        let stretch = &rest[searched..rest.len().min(searched + STRETCH)];
-        let taken = cut_lines(rest, searched, line_ends(stretch, &mut ends), &mut lines);
-        each(&lines);
-        (rest, searched) = (&rest[taken..], searched + stretch.len() - taken);
+/// The lines of a text, without a byte order mark or line ends. A final line end starts no line.
+pub struct Lines<'a> {
+    /// From the start of the next line.
+    rest: &'a [u8],
+    /// How much of that is known to have no line end.
+    searched: usize,
+    ends: Box<[u16; STRETCH + 8]>,
+    batch: Vec<&'a [u8]>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8]) -> Lines<'a> {
+        let rest = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        Lines { rest, searched: 0, ends: Box::new([0; _]), batch: Vec::new() }
     }
-    if !rest.is_empty() {
-        each(&[trimmed(rest)]);
+
+    /// The next few lines. In the midst of a very long one, there are none.
+    pub fn next_batch(&mut self) -> Option<&[&'a [u8]]> {
+        let stretch = &self.rest[self.searched..self.rest.len().min(self.searched + STRETCH)];
+        if stretch.is_empty() {
+            let last = Some(std::mem::take(&mut self.rest)).filter(|last| !last.is_empty())?;
+            (self.batch, self.searched) = (vec![trimmed(last)], 0);
+        } else {
+            let taken = cut_lines(self.rest, self.searched, line_ends(stretch, &mut self.ends), &mut self.batch);
+            (self.rest, self.searched) = (&self.rest[taken..], self.searched + stretch.len() - taken);
+        }
+        Some(&self.batch)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Keys in one byte arena.
 
+use super::keys::COLUMNS;
 use super::limits;
 use crate::error::{Result, fail};
-use crate::json::number;
+use crate::json::{Field, number};
 use crate::pace::Pace;
-use crate::placement::scan::line_batches;
+use crate::placement::scan::Lines;
 use hashbrown::hash_table::{Entry, HashTable};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -79,7 +80,7 @@ impl KeyList {
 
     /// The sizes and the requests, if they were given, each with its name in JSON.
     fn columns(&self) -> impl Iterator<Item = (&'static str, &[f64])> {
-        [("bytes", &*self.sizes), ("requests", &*self.requests)].into_iter().filter(|column| !column.1.is_empty())
+        COLUMNS.into_iter().zip([&*self.sizes, &*self.requests]).filter(|column| !column.1.is_empty())
     }
 
     fn json_of(&self, list: Value, column: &dyn Fn(&[f64]) -> Value) -> Value {
@@ -114,20 +115,21 @@ impl KeyList {
     }
 
     /// One key a line, with blank lines skipped and repeats counted once.
-    pub fn from_lines(bytes: &[u8]) -> Result<KeyList> {
-        let mut keys = Distinct::with_capacity(memchr::memchr_iter(b'\n', bytes).count() + 1, bytes.len());
-        let (mut number, mut outcome) = (0u64, Ok(()));
-        line_batches(bytes, &mut |lines| {
-            let mut take = |line: &[u8]| {
+    pub async fn from_lines(bytes: &[u8], pace: &Pace) -> Result<KeyList> {
+        let (mut keys, mut lines, mut number) = (Distinct::for_lines(bytes, pace).await, Lines::new(bytes), 0u64);
+        while let Some(batch) = lines.next_batch() {
+            for line in batch {
                 number += 1;
-                let Ok(key) = std::str::from_utf8(line) else {
-                    fail!("line {number} of the keys is not valid UTF-8 text")
-                };
-                if key.is_empty() { Ok(()) } else { keys.insert(key).map(drop) }
-            };
-            outcome = outcome.clone().and_then(|()| lines.iter().try_for_each(|line| take(line)));
-        });
-        outcome.map(|()| keys.finish())
+                match std::str::from_utf8(line) {
+                    Ok("") => {}
+                    Ok(key) => _ = keys.insert(key)?,
+                    Err(_) => fail!("line {number} of the keys is not valid UTF-8 text"),
+                }
+            }
+            pace.tell("Reading keys", keys.list.byte_count() + number as usize, bytes.len());
+            pace.spend(500 + batch.len() * 6).await;
+        }
+        Ok(keys.finish())
     }
 }
 
@@ -147,6 +149,20 @@ impl Distinct {
             amounts: Default::default(),
             seen: HashTable::with_capacity(keys),
         }
+    }
+
+    /// With room for a text that has a key on each line.
+    pub async fn for_lines(text: &[u8], pace: &Pace) -> Distinct {
+        let mut lines = 1;
+        for piece in text.chunks(1 << 20) {
+            lines += memchr::memchr_iter(b'\n', piece).count();
+            pace.spend(piece.len() / 16).await;
+        }
+        Distinct::with_capacity(lines, text.len())
+    }
+
+    pub fn insert_list(&mut self, list: Field) -> Result<()> {
+        list.list()?.try_for_each(|key| self.insert(Field { name: "each of the keys", ..key }.text()?).map(drop))
     }
 
     /// Takes a key with its size and its count of requests. A repeat keeps the larger size, and adds its requests.

@@ -17,6 +17,9 @@ pub const DEFAULT_PATTERN: &str = "user:%d";
 /// The one field of an object that stands, in JSON, for keys that were passed beside it as bytes.
 pub const ATTACHMENT: &str = "\0attachment";
 
+/// What JSON calls the keys' sizes and their counts of requests.
+pub(super) const COLUMNS: [&str; 2] = ["bytes", "requests"];
+
 #[derive(Debug, PartialEq)]
 pub enum KeySpec {
     Pattern { pattern: String, count: usize },
@@ -49,9 +52,7 @@ impl KeySource {
             Value::Array(items) => {
                 crate::only_in_full!();
                 let mut keys = Distinct::with_capacity(items.len(), 0);
-                for value in items {
-                    keys.insert(Field { name: "each of the keys", value }.text()?)?;
-                }
+                keys.insert_list(field)?;
                 Ok(KeySource::new(KeySpec::List(Rc::new(keys.finish()))))
             }
             Value::Object(map) if map.contains_key("list") => {
@@ -111,19 +112,21 @@ impl KeySource {
     }
 }
 
+pub(super) fn read_amount(field: Field) -> Result<f64> {
+    field.amount_to(1e15)
+}
+
 /// A list of keys with their sizes, their counts of requests or both.
 fn read_measured(field: Field) -> Result<KeyList> {
-    let object = field.object(&["list", "bytes", "requests"])?;
+    let object = field.object(&["list", COLUMNS[0], COLUMNS[1]])?;
     let list = object.need("list")?.list()?;
     let column = |name| {
         object.read(name, |column| match column.list()? {
-            amounts if amounts.len() == list.len() => {
-                amounts.map(|amount| amount.amount_to(1e15)).collect::<Result<Vec<f64>>>()
-            }
+            amounts if amounts.len() == list.len() => amounts.map(read_amount).collect::<Result<Vec<f64>>>(),
             amounts => fail!("{name} has {} numbers, and the list has {} keys", amounts.len(), list.len()),
         })
     };
-    let (columns, mut keys) = ([column("bytes")?, column("requests")?], Distinct::with_capacity(list.len(), 0));
+    let (columns, mut keys) = ([column(COLUMNS[0])?, column(COLUMNS[1])?], Distinct::with_capacity(list.len(), 0));
     for (index, key) in list.enumerate() {
         keys.insert_measured(
             Field { name: "each of the keys", ..key }.text()?,

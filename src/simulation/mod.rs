@@ -16,6 +16,7 @@ pub mod layout;
 pub mod limits;
 mod line;
 pub mod link;
+pub mod long_lists;
 pub mod look;
 pub mod measure;
 pub mod movement;

@@ -13,7 +13,7 @@ use crate::models::cluster::node_name;
 use crate::models::requests::{Connection, Node, Store};
 use crate::pace::{Pace, finish};
 use crate::placement::Seat;
-use crate::placement::scan::line_batches;
+use crate::placement::scan::Lines;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -226,17 +226,21 @@ impl Simulation {
 
     /// For each key, its owner's position in the Report's servers, or 65535.
     pub fn owners(&self, keys: &[&[u8]]) -> Vec<u16> {
-        self.positions(|each| keys.chunks(256).for_each(each))
+        let mut owners = Vec::with_capacity(keys.len());
+        keys.chunks(256).for_each(|keys| self.after.rule.owner_each(keys, &mut owners));
+        self.positions(owners)
     }
 
     /// [`Simulation::owners`] for a text with one key a line.
     pub fn owners_of_lines(&self, text: &[u8]) -> Vec<u16> {
-        self.positions(|each| line_batches(text, each))
+        let (mut lines, mut owners) = (Lines::new(text), Vec::new());
+        while let Some(keys) = lines.next_batch() {
+            self.after.rule.owner_each(keys, &mut owners);
+        }
+        self.positions(owners)
     }
 
-    fn positions<'a>(&self, batches: impl FnOnce(&mut dyn FnMut(&[&'a [u8]]))) -> Vec<u16> {
-        let mut owners = Vec::new();
-        batches(&mut |keys| self.after.rule.owner_each(keys, &mut owners));
+    fn positions(&self, mut owners: Vec<Seat>) -> Vec<u16> {
         owners.iter_mut().for_each(|owner| *owner = self.after.position(*owner));
         owners
     }

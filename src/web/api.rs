@@ -1,6 +1,6 @@
 //! The simulation for JavaScript, with no DOM. `static/simulation.ts` gives it its public shape.
 
-use super::attached;
+use super::given::{self, Given};
 use crate::import::{self, keys::Choice};
 use crate::json::{self, Field};
 use crate::pace::{Pace, finish};
@@ -22,13 +22,15 @@ pub struct Core {
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(constructor)]
-    pub fn new(scenario: &str, attachments: Vec<Uint8Array>) -> Result<Core, JsError> {
-        let scenario = Scenario::default().with(&json::parse(scenario, "the scenario")?, &attached(&attachments)?)?;
+    pub fn new(source: JsValue, attachments: Vec<JsValue>) -> Result<Core, JsError> {
+        let (value, lists) = finish(Given { source, attachments }.read("the scenario", &Pace::default()))?;
+        let scenario = Scenario::default().with(&value, &lists)?;
         Ok(Core { simulation: Simulation::new(&scenario)?, inbox: Vec::new() })
     }
 
-    pub fn apply(&mut self, step: &str, attachments: Vec<Uint8Array>) -> Result<String, JsError> {
-        let step = Step::read(&json::parse(step, "the step")?, &attached(&attachments)?)?;
+    pub fn apply(&mut self, source: JsValue, attachments: Vec<JsValue>) -> Result<String, JsError> {
+        let (value, lists) = finish(Given { source, attachments }.read("the step", &Pace::default()))?;
+        let step = Step::read(&value, &lists)?;
         Ok(self.simulation.apply(step)?.to_json().to_string())
     }
 
@@ -121,9 +123,10 @@ pub fn read_cluster(text: &str) -> Result<String, JsError> {
 
 /// The keys as JSON lists, in parts that each fit in a JavaScript string.
 #[wasm_bindgen(js_name = readKeys)]
-pub fn read_keys(bytes: &[u8], column: Option<String>) -> Result<Vec<String>, JsError> {
+pub fn read_keys(bytes: &Uint8Array, column: Option<String>) -> Result<Vec<String>, JsError> {
     const PART: usize = 50_000;
-    let list = finish(import::keys::read(bytes, &Choice { key: column, ..Choice::default() }, &Pace::default()))?.list;
+    let (choice, pace) = (Choice { key: column, ..Choice::default() }, Pace::default());
+    let list = finish(import::keys::read(&finish(given::text(bytes, &pace))?, &choice, &pace))?.list;
     let part = |first: usize| {
         serde_json::to_string(&(first..list.count().min(first + PART)).map(|key| list.text(key)).collect::<Vec<_>>())
     };

@@ -6,15 +6,20 @@ use crate::simulation::limits;
 use crate::{FULL, Result, Scenario, Step, json};
 use serde_json::Value;
 
+/// An author's step goes in before those that are ahead. Anyone else's takes their place.
+pub fn extended(scenario: &Scenario, step: Step, is_authoring: bool) -> Result<Scenario> {
+    let mut next = scenario.then(step)?;
+    if FULL && is_authoring {
+        next.steps.extend_from_slice(&scenario.steps[scenario.at..]);
+        limits::check(next.steps.len() as u64, limits::STEPS, "steps")?;
+    }
+    Ok(next)
+}
+
 impl Figure {
     /// `scenario` with one more step. An author's later steps are kept; anyone else forks the timeline.
     pub fn extended(&self, scenario: &Scenario, step: Step) -> Result<Scenario> {
-        let mut next = scenario.then(step)?;
-        if FULL && self.authoring {
-            next.steps.extend_from_slice(&scenario.steps[scenario.at..]);
-            limits::check(next.steps.len() as u64, limits::STEPS, "steps")?;
-        }
-        Ok(next)
+        extended(scenario, step, self.authoring)
     }
 
     /// Takes a step, given as its one field.

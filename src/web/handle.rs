@@ -1,16 +1,18 @@
 //! What the element's loader can ask of a mounted figure.
 
-use super::attached;
 use super::controls::Controls;
 use super::figure::{Figure, Message, Published, Setup};
+use super::given::Given;
 use super::host::Host;
 use super::requests::{Motion, Request};
 use crate::json::{self, Field};
 use crate::scene::{Color, Theme};
+use crate::simulation::key_list::KeyList;
 use crate::simulation::{link, scenario::field_names};
-use crate::{FULL, Result, Scenario, Step};
+use crate::{Error, FULL, NEEDS_FULL, Result, Scenario, Step};
 use js_sys::Uint8Array;
 use serde_json::Value;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 /// The styles of everything that this build can show.
@@ -34,7 +36,7 @@ pub fn scenario_field_names() -> Vec<String> {
 /// The error with which the lean build asks for the full one.
 #[wasm_bindgen(js_name = needsFull)]
 pub fn needs_full() -> String {
-    crate::NEEDS_FULL.into()
+    NEEDS_FULL.into()
 }
 
 /// Has a panic call `report`. The instance can't go on after one, and all figures share it.
@@ -70,7 +72,7 @@ fn fields(attributes: &[String]) -> Result<Value> {
     };
     for (name, _) in pairs(attributes).filter(|(name, _)| !known.iter().any(|field| field.eq_ignore_ascii_case(name))) {
         if let Some(field) = known.iter().find(|field| is_slip(name, field)) {
-            return Err(crate::Error(format!("there is no attribute {name}; did you mean {field}?")));
+            return Err(Error(format!("there is no attribute {name}; did you mean {field}?")));
         }
     }
     // On an element, `title` is a tooltip.
@@ -106,25 +108,33 @@ impl Handle {
     /// Opens a scenario: `source`, which is JSON or else a link's fragment, with the attributes' fields over it.
     pub fn open(
         &self,
-        source: &str,
+        source: JsValue,
         is_link: bool,
-        attachments: Vec<Uint8Array>,
+        attachments: Vec<JsValue>,
         attributes: Vec<String>,
         ticket: u32,
     ) {
-        let read = || {
-            let mut value = if is_link { link::read(source)? } else { json::parse(source, "the scenario")? };
+        let given = Given { source, attachments };
+        let build = move |mut value: Value, lists: &[Rc<KeyList>]| {
             if let (Value::Object(map), Value::Object(over)) = (&mut value, fields(&attributes)?) {
                 map.extend(over);
             }
-            Scenario::default().with(&value, &attached(&attachments)?)
+            Scenario::default().with(&value, lists)
         };
-        self.request(if is_link { Request::replacing(read()) } else { Request::opening(read()) }, ticket);
+        let request = match if is_link { given.source.as_string() } else { given.short() } {
+            Some(link) if is_link => Request::replacing(link::read(&link).and_then(|value| build(value, &[]))),
+            Some(text) => Request::opening(json::parse(&text, "the scenario").and_then(|value| build(value, &[]))),
+            None if FULL => Request::opening(Ok(Scenario::default())).then_slowly(async move |_, _, pace| {
+                given.read("the scenario", pace).await.and_then(|(value, lists)| build(value, &lists))
+            }),
+            None => Request::opening(Err(Error(NEEDS_FULL.into()))),
+        };
+        self.request(request, ticket);
     }
 
     /// Shows an error that the loader met, such as a file that wasn't found.
     pub fn fail(&self, error: String, ticket: u32) {
-        self.request(Request::opening(Err(crate::Error(error))), ticket);
+        self.request(Request::opening(Err(Error(error))), ticket);
     }
 
     /// Follows attributes that change only what is looked at, which keeps the reader's own steps.
@@ -141,9 +151,16 @@ impl Handle {
         self.request(Request::waiting(), ticket);
     }
 
-    pub fn apply(&self, step: &str, attachments: Vec<Uint8Array>, ticket: u32) {
-        let read = || Step::read(&json::parse(step, "the step")?, &attached(&attachments)?);
-        self.request(Request::stepping(read()), ticket);
+    pub fn apply(&self, source: JsValue, attachments: Vec<JsValue>, ticket: u32) {
+        let given = Given { source, attachments };
+        let request = match given.short() {
+            Some(text) => Request::stepping(json::parse(&text, "the step").and_then(|value| Step::read(&value, &[]))),
+            None if FULL => Request::stepping_slowly(async move |pace| {
+                given.read("the step", pace).await.and_then(|(value, lists)| Step::read(&value, &lists))
+            }),
+            None => Request::stepping(Err(Error(NEEDS_FULL.into()))),
+        };
+        self.request(request, ticket);
     }
 
     /// Takes the element's own attributes. Returns what is wrong with them, if anything.
@@ -187,9 +204,9 @@ impl Handle {
     }
 
     /// Takes a file that the user chose or dropped.
-    pub fn receive(&self, name: String, bytes: Vec<u8>, dropped: bool) {
+    pub fn receive(&self, name: String, bytes: Uint8Array, dropped: bool) {
         if FULL {
-            self.send(move |figure| figure.receive(&name, bytes, dropped));
+            self.send(move |figure| figure.receive(name, bytes, dropped));
         }
     }
 

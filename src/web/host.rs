@@ -81,7 +81,7 @@ impl Host {
         let pieces = Array::new();
         for piece in bytes.chunks(1 << 20) {
             pieces.push(&self.blob(piece));
-            pace.spend(piece.len()).await;
+            pace.pause().await;
         }
         pieces
     }

@@ -11,6 +11,7 @@ use crate::pace::Pace;
 use crate::scene::motion::SECONDS;
 use crate::simulation::look::View;
 use crate::{Error, FULL, Result, Scenario, Step};
+use std::pin::Pin;
 use std::rc::Rc;
 
 /// How long a job may run in one go, in milliseconds: while something is animated, and while not.
@@ -31,8 +32,13 @@ pub enum Motion {
 
 type Edit = Box<dyn FnOnce(&Figure, &Scenario) -> Result<Scenario>>;
 
+/// Takes the edited scenario, and whether a lesson is being written.
+type SlowEdit = Box<dyn FnOnce(Scenario, bool, Rc<Pace>) -> Pin<Box<dyn Future<Output = Result<Scenario>>>>>;
+
 pub struct Request {
     edit: Option<Edit>,
+    /// The part of the edit that is a long job.
+    slow_edit: Option<SlowEdit>,
     pub motion: Motion,
     /// A later request of the same series makes this one pointless.
     pub series: Option<&'static str>,
@@ -50,6 +56,7 @@ impl Request {
     pub fn new(motion: Motion, edit: impl FnOnce(&Figure, &Scenario) -> Result<Scenario> + 'static) -> Request {
         Request {
             edit: Some(Box::new(edit)),
+            slow_edit: None,
             motion,
             series: None,
             opens: false,
@@ -69,10 +76,20 @@ impl Request {
     }
 
     pub fn stepping(step: Result<Step>) -> Request {
-        Request::new(Motion::Forwards, |figure, scenario| match figure.shown {
-            Some(_) => figure.extended(scenario, step?),
-            None => Err(Error("the figure has no scenario to take a step in".into())),
-        })
+        Request::new(Motion::Forwards, |figure, _| figure.extended(figure.scenario_to_step_in()?, step?))
+    }
+
+    /// For a step that takes long to read.
+    pub fn stepping_slowly(read: impl AsyncFnOnce(&Pace) -> Result<Step> + 'static) -> Request {
+        Request::new(Motion::Forwards, |figure, _| figure.scenario_to_step_in().cloned()).then_slowly(
+            async |scenario, is_authoring, pace| super::edits::extended(&scenario, read(pace).await?, is_authoring),
+        )
+    }
+
+    pub fn then_slowly(self, edit: impl AsyncFnOnce(Scenario, bool, &Pace) -> Result<Scenario> + 'static) -> Request {
+        let edit: SlowEdit =
+            Box::new(|scenario, is_authoring, pace| Box::pin(async move { edit(scenario, is_authoring, &pace).await }));
+        Request { slow_edit: Some(edit), ..self }
     }
 
     /// Changes nothing, and is answered once all before it have been.
@@ -112,6 +129,11 @@ impl Figure {
         }
         self.queue.push_back(request);
         self.work();
+    }
+
+    fn scenario_to_step_in(&self) -> Result<&Scenario> {
+        let scenario = self.shown.as_ref().map(|shown| &**shown.scenario());
+        scenario.ok_or_else(|| Error("the figure has no scenario to take a step in".into()))
     }
 
     /// Gives the queue a slice of time.
@@ -154,7 +176,7 @@ impl Figure {
         }
     }
 
-    fn drop_chore(&mut self, name: &str) {
+    pub fn drop_chore(&mut self, name: &str) {
         self.chores.retain(|chore| chore.0 != name);
     }
 
@@ -174,7 +196,15 @@ impl Figure {
         let mut request = self.queue.pop_front()?;
         let scenario = request.edit.take()?(self, self.shown.as_ref().map_or(&self.opened, |shown| shown.scenario()));
         let (earlier, baseline) = (self.shown.clone(), self.controls.has(Control::Baseline));
-        Some((request, Job::new(|pace| async move { Shown::open(scenario?.into(), earlier, baseline, &pace).await })))
+        let (slow_edit, is_authoring) = (request.slow_edit.take(), self.authoring);
+        let job = Job::new(|pace| async move {
+            let scenario = match slow_edit {
+                Some(edit) if FULL => edit(scenario?, is_authoring, pace.clone()).await,
+                _ => scenario,
+            };
+            Shown::open(scenario?.into(), earlier, baseline, &pace).await
+        });
+        Some((request, job))
     }
 
     pub fn cancel(&mut self) {

@@ -1,6 +1,7 @@
 // Links and files: a scenario survives the round trip, and a bad one replaces nothing.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import slotOf from 'cluster-key-slot';
 import { eventually, playground, server, simulate, tab } from './user.js';
 
 const START = { algorithm: 'slots', servers: 3, keys: 1000 };
@@ -67,4 +68,50 @@ test('a scenario too long for a link stays out of the URL, and the page says so'
   await user.load({ keys: Array.from({ length: 20_000 }, (_, index) => `order:${index}`) });
   await user.reads(user.figure.locator('.context'), 'too long for a link');
   await eventually(() => assert.equal(new URL(user.page.url()).hash, ''));
+});
+
+test('a long list of keys opens alike from a file, a src, a list, bytes and a step', async (t) => {
+  const keys = Array.from({ length: 30_000 }, (_, index) => `注文:${index}`);
+  const scenario = { ...START, keys };
+  const held = [0, 0, 0];
+  for (const key of keys) held[[5461, 10_923, 16_384].findIndex((end) => slotOf(key) < end)]++;
+  const user = await playground(t, {});
+  const ways = {
+    file: () => user.press('File').then(() => user.upload('Open file…', 'long.json', JSON.stringify(scenario))),
+    src: () => user.figure.evaluate((figure, src) => figure.setAttribute('src', src), server.put(JSON.stringify(scenario))),
+    list: () => user.load(scenario),
+    bytes: () => user.figure.evaluate((figure, it) => void (figure.scenario = { ...it, keys: new TextEncoder().encode(it.keys.join('\n')) }), scenario),
+    step: () => user.load(START).then(() => user.figure.evaluate((figure, list) => figure.apply({ set: { keys: list } }), keys)),
+  };
+  for (const [name, open] of Object.entries(ways)) {
+    await user.load({ keys: 1 });
+    await open();
+    await eventually(async () => assert.deepEqual(await user.figure.evaluate((figure) => figure.report.servers.map((it) => it.keys)), held, name));
+  }
+});
+
+test('a long list that a script gave reads back at once, and is safe from later changes to it', async (t) => {
+  const user = await playground(t, {});
+  const lengths = await user.figure.evaluate(async (figure) => {
+    const keys = Array.from({ length: 5000 }, (_, index) => `k${index}`);
+    figure.scenario = { keys };
+    keys.length = 0;
+    const early = figure.scenario.keys.length;
+    await figure.ready;
+    return [early, figure.report.keys];
+  });
+  assert.deepEqual(lengths, [5000, 5000]);
+});
+
+test('bytes that are taken away while they are read give an error, and keep the scenario', async (t) => {
+  const user = await playground(t, GROWN);
+  const message = await user.figure.evaluate(async (figure) => {
+    const keys = new Uint8Array(400e6).fill(10);
+    const applied = figure.apply({ set: { keys } });
+    await new Promise(requestAnimationFrame);
+    keys.buffer.transfer();
+    return applied.catch((error) => error.message);
+  });
+  assert.match(message, /transferred/);
+  await user.shows(GROWN);
 });

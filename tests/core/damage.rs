@@ -8,7 +8,12 @@ use crate::{files, read};
 #[test]
 fn damaged_samples_break_no_parser() {
     let mut random = fastrand::Rng::with_seed(7);
-    let folders = [("scenario", "static/labs"), ("cluster", "tests/samples/clusters"), ("keys", "tests/samples/keys")];
+    let folders = [
+        ("scenario", "static/labs"),
+        ("long", "tests/samples/scenarios"),
+        ("cluster", "tests/samples/clusters"),
+        ("keys", "tests/samples/keys"),
+    ];
     for (parser, folder) in folders {
         let samples = files(folder);
         assert!(!samples.is_empty());

@@ -15,8 +15,12 @@ fn fields(text: &str) -> Value {
 }
 
 fn read_keys(bytes: &[u8], column: Option<&str>) -> Result<Vec<String>> {
-    let list =
-        finish(keys::read(bytes, &Choice { key: column.map(Into::into), ..Choice::default() }, &Pace::default()))?.list;
+    let list = finish(keys::read(
+        &shardscope::import::decode(bytes)?,
+        &Choice { key: column.map(Into::into), ..Choice::default() },
+        &Pace::default(),
+    ))?
+    .list;
     Ok((0..list.count()).map(|key| list.text(key).to_owned()).collect())
 }
 
@@ -245,7 +249,7 @@ fn bad_key_files_name_the_line() {
 #[test]
 fn sizes_and_requests_weigh_the_results() {
     let text = "Key;Bytes;Requests\nfoo;1.000;5\nbar;24;7\nfoo;1 000;1\n";
-    let read = finish(keys::read(text.as_bytes(), &Choice::suggested(text, false), &Pace::default())).unwrap();
+    let read = finish(keys::read(text, &Choice::suggested(text, false), &Pace::default())).unwrap();
     assert_eq!(
         (read.repeats, read.list.to_json()),
         (1, json!({"list": ["foo", "bar"], "bytes": [1_000, 24], "requests": [6, 7]}))

@@ -1,9 +1,12 @@
 //! The quick ways of scanning, hashing and searching, each beside the plain way.
 
-use crate::{apply, counts, open};
+use crate::{apply, counts, open, read};
 use fastrand::Rng;
-use serde_json::json;
+use serde_json::{Value, json};
+use shardscope::import;
+use shardscope::pace::{Pace, finish};
 use shardscope::placement::{hash, scan, slots};
+use shardscope::simulation::long_lists;
 
 #[test]
 fn the_shortcuts_for_short_keys_agree_with_the_plain_crcs_at_every_length() {
@@ -70,8 +73,10 @@ fn lines_of_any_length_are_those_of_a_plain_split() {
         let mut line =
             |_| "x".repeat(random.usize(..=longest)) + ["\n", "\r\n"][usize::from(longest > 0) * random.usize(..2)];
         let text: String = (0..20_000 / (longest + 1) + 9).map(&mut line).chain(["end".into()]).collect();
-        let mut lines = Vec::new();
-        scan::line_batches(text.as_bytes(), &mut |batch| lines.extend_from_slice(batch));
+        let (mut reader, mut lines) = (scan::Lines::new(text.as_bytes()), Vec::new());
+        while let Some(batch) = reader.next_batch() {
+            lines.extend_from_slice(batch);
+        }
         assert!(lines.into_iter().eq(text.lines().map(str::as_bytes)), "lines of up to {longest} bytes");
     }
 }
@@ -89,5 +94,34 @@ fn when_many_servers_come_and_go_at_once_each_key_ends_with_its_highest_scorer()
             let held = |name: &String| ranked.iter().filter(|owner| *owner == name).count();
             assert_eq!(counts(&report), servers.iter().map(held).collect::<Vec<_>>(), "{system}");
         }
+    }
+}
+
+#[test]
+fn long_json_hands_its_keys_over_as_attachments() {
+    let listed = json!([["user:1", "a\"b,]", "東💀", ""], ["cart:1", "keys"]]);
+    let measured = json!([{"list": ["a", "b"], "bytes": [30, 0], "requests": [301, 2.5]}]);
+    for (name, expected) in [("listed", listed), ("measured", measured)] {
+        let text = read(&format!("tests/samples/scenarios/{name}.json")) + &" ".repeat(long_lists::LONG);
+        let mut lists = Vec::new();
+        finish(long_lists::parse(&text, name, &mut lists, &Pace::default())).unwrap();
+        assert_eq!(lists.iter().map(|list| list.to_json()).collect::<Value>(), expected);
+    }
+}
+
+#[test]
+fn a_file_decodes_the_same_wherever_it_is_cut_into_pieces() {
+    let text = "鍵:1\n💀é\n";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cut_short = &text.as_bytes()[..text.len() - 2];
+    for size in 1..6 {
+        let decode = |bytes: &[u8]| {
+            let pieces = bytes.chunks(size).map(|piece| Ok(piece.to_vec()));
+            finish(import::decode_pieces(pieces, bytes.len(), &Pace::default()))
+        };
+        for bytes in [text.as_bytes(), format!("\u{feff}{text}").as_bytes(), &utf16] {
+            assert_eq!(decode(bytes).unwrap(), text);
+        }
+        assert!(decode(cut_short).unwrap_err().0.starts_with("line 2 is not valid UTF-8"));
     }
 }

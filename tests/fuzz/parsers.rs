@@ -4,7 +4,7 @@ use shardscope::import::{self, keys, table};
 use shardscope::pace::{Pace, finish};
 use shardscope::placement::slots::SlotSet;
 use shardscope::scene::{Theme, export::Subject};
-use shardscope::simulation::{link, look::View};
+use shardscope::simulation::{link, long_lists, look::View};
 use shardscope::{Result, Scenario, Simulation};
 use std::task::{Context, Poll, Waker};
 
@@ -12,6 +12,12 @@ pub fn feed(parser: &str, bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     match parser {
         "scenario" => run(Scenario::parse(&text)),
+        "long" => {
+            let (text, mut lists) = (text.into_owned() + &" ".repeat(long_lists::LONG), Vec::new());
+            let value = finish(long_lists::parse(&text, "the scenario", &mut lists, &Pace::default()));
+            let sliced = value.and_then(|value| Scenario::default().with(&value, &lists));
+            assert_eq!(sliced.map(|it| it.to_json()), Scenario::parse(&text).map(|it| it.to_json()));
+        }
         "link" => run(Scenario::from_link(&text)),
         "attributes" => {
             let pairs = link::read_pairs(&mut text.lines().filter_map(|line| line.split_once('=')));
@@ -24,7 +30,7 @@ pub fn feed(parser: &str, bytes: &[u8]) {
         "keys" => {
             _ = table::read_rows(&text);
             for choice in [keys::Choice::default(), keys::Choice::suggested(&text, true)] {
-                _ = finish(keys::read(bytes, &choice, &Pace::default()));
+                _ = import::decode(bytes).map(|text| finish(keys::read(&text, &choice, &Pace::default())));
             }
         }
         _ => panic!("there is no parser {parser}"),

@@ -4,15 +4,18 @@ use super::Sheet;
 use super::widgets::{enter, group, press, table, text};
 use crate::import::keys::{self, Choice};
 use crate::import::table::{Columns, read_rows};
-use crate::import::{Dump, decode, read_cluster};
+use crate::import::{Dump, read_cluster};
 use crate::pace::Pace;
 use crate::scene::data::Table;
 use crate::simulation::key_list::KeyList;
 use crate::simulation::keys::ATTACHMENT;
+use crate::simulation::long_lists;
 use crate::web::figure::Figure;
+use crate::web::given;
 use crate::web::requests::{Motion, Request};
 use crate::words::{clipped, counted};
 use crate::{Error, Result, Scenario, Step, json};
+use js_sys::Uint8Array;
 use serde_json::Value;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -32,7 +35,7 @@ pub enum Target {
 }
 
 struct KeyFile {
-    bytes: Rc<Vec<u8>>,
+    text: Rc<String>,
     /// The header that the file would have as a table.
     columns: Vec<String>,
     choice: Choice,
@@ -49,6 +52,15 @@ pub struct Import {
     keys: Option<Result<(Rc<KeyList>, String)>>,
 }
 
+async fn read_scenario(text: &str, pace: &Pace) -> Result<Scenario> {
+    let mut lists = Vec::new();
+    let value = long_lists::parse(text, "the scenario", &mut lists, pace).await?;
+    let scenario = Scenario::default().with(&value, &lists)?;
+    // A file's own list of keys is as private as an imported one.
+    let is_private = scenario.imported || scenario.listed_bytes() > 0 && !scenario.is_lesson();
+    scenario.with(&json::one("imported", is_private.into()), &[])
+}
+
 impl Figure {
     pub fn choose_file(&mut self, target: Target) {
         self.import.target = Some(target);
@@ -56,9 +68,14 @@ impl Figure {
     }
 
     /// Takes a file. One that was dropped is used for whatever it turns out to be.
-    pub fn receive(&mut self, name: &str, bytes: Vec<u8>, dropped: bool) {
-        let text = || decode(&bytes).map_err(|error| error.within(name));
-        let is_dump = || bytes.len() < 8 << 20 && text().is_ok_and(|text| crate::import::looks_like_dump(&text));
+    pub fn receive(&mut self, name: String, bytes: Uint8Array, dropped: bool) {
+        let target = self.import.target.take().filter(|_| !dropped);
+        let read = async move |pace: &Pace| given::text(&bytes, pace).await;
+        self.start_chore("file", read, move |figure, text| figure.take_file(name, text, target));
+    }
+
+    fn take_file(&mut self, name: String, text: Result<String>, target: Option<Target>) {
+        let is_dump = || text.as_ref().is_ok_and(|text| text.len() < 8 << 20 && crate::import::looks_like_dump(text));
         let guess = || {
             if is_dump() {
                 Target::Servers
@@ -68,23 +85,16 @@ impl Figure {
                 Target::Keys
             }
         };
-        match self.import.target.take().filter(|_| !dropped).unwrap_or_else(guess) {
+        let target = target.unwrap_or_else(guess);
+        let text = text.map_err(|error| if target == Target::Keys { error } else { error.within(&name) });
+        match target {
             Target::Scenario => {
-                let scenario = text().and_then(|text| Scenario::parse(&text).map_err(|error| error.within(name)));
-                // A file's own list of keys is as private as an imported one.
-                let private = |scenario: Scenario| {
-                    scenario.with(
-                        &json::one(
-                            "imported",
-                            (scenario.imported || scenario.listed_bytes() > 0 && !scenario.is_lesson()).into(),
-                        ),
-                        &[],
-                    )
-                };
-                return self.request(Request::replacing(scenario.and_then(private)));
+                let read =
+                    async move |pace: &Pace| read_scenario(&text?, pace).await.map_err(|error| error.within(&name));
+                return self.start_chore("file", read, |figure, scenario| figure.request(Request::replacing(scenario)));
             }
             Target::Table => {
-                let model = text()
+                let model = text
                     .and_then(|text| read_rows(&text))
                     .map(|rows| json::of([("table", rows), ("shardKey", "".into())]));
                 let edit = move |figure: &Figure, scenario: &Scenario| {
@@ -94,36 +104,42 @@ impl Figure {
                 return self.request(Request::new(Motion::Play, edit).importing());
             }
             Target::Servers => {
-                self.import.pasted[0] = text().map_or(String::new(), |text| clipped(&text, 200_000));
-                self.import.dump = Some(text().and_then(|text| read_cluster(&text)));
+                self.import.pasted[0] = text.as_ref().map_or(String::new(), |text| clipped(text, 200_000));
+                self.import.dump = Some(text.and_then(|text| read_cluster(&text)));
             }
             Target::Keys => {
                 self.import.pasted[1].clear();
-                self.take_keys(bytes, name.to_ascii_lowercase().ends_with("sv"));
+                match text {
+                    Ok(text) => self.take_keys(text, name.to_ascii_lowercase().ends_with("sv")),
+                    Err(error) => {
+                        self.drop_chore("keys");
+                        (self.import.file, self.import.keys) = (None, Some(Err(error)));
+                    }
+                }
             }
         }
         self.open_sheet(Sheet::Import);
     }
 
-    fn take_keys(&mut self, bytes: Vec<u8>, is_table: bool) {
+    fn take_keys(&mut self, text: String, is_table: bool) {
         // Whole lines from the top are enough to find a header.
-        let (top, _, _) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1 << 16)]);
-        let choice = Choice::suggested(&top, is_table);
-        let header = choice.key.as_ref().and_then(|key| Columns::with(&top, key).ok()).or_else(|| Columns::guess(&top));
+        let top = &text[..text.floor_char_boundary(1 << 16)];
+        let choice = Choice::suggested(top, is_table);
+        let header = choice.key.as_ref().and_then(|key| Columns::with(top, key).ok()).or_else(|| Columns::guess(top));
         self.import.file =
-            Some(KeyFile { columns: header.map_or(Vec::new(), |header| header.names), choice, bytes: Rc::new(bytes) });
+            Some(KeyFile { columns: header.map_or(Vec::new(), |header| header.names), choice, text: Rc::new(text) });
         self.read_keys();
     }
 
     fn read_keys(&mut self) {
-        let Some((bytes, choice)) = self.import.file.as_ref().map(|file| (file.bytes.clone(), file.choice.clone()))
+        let Some((text, choice)) = self.import.file.as_ref().map(|file| (file.text.clone(), file.choice.clone()))
         else {
             return;
         };
         self.import.keys = None;
-        let is_given = !bytes.is_empty();
+        let is_given = !text.is_empty();
         let read = async move |pace: &Pace| {
-            let keys = keys::read(&bytes, &choice, pace).await?;
+            let keys = keys::read(&text, &choice, pace).await?;
             if keys.list.count() == 0 {
                 return Err(Error("there are no keys in it".into()));
             }
@@ -169,7 +185,7 @@ impl Figure {
             figure.import.pasted[0] = text;
         });
         let paste_keys = enter(|figure, text| {
-            figure.take_keys(text.as_bytes().to_vec(), false);
+            figure.take_keys(text.trim_start_matches('\u{feff}').into(), false);
             figure.import.pasted[1] = text;
         });
         let servers = vec![

@@ -1,0 +1,80 @@
+//! Reading what JavaScript hands over, a slice at a time: files, and JSON with its keys beside it.
+
+use crate::import::decode_pieces;
+use crate::json::{self, Field};
+use crate::pace::Pace;
+use crate::simulation::key_list::{Distinct, KeyList};
+use crate::simulation::{limits, long_lists};
+use crate::{Error, Result};
+use js_sys::{Array, JSON, Uint8Array};
+use serde_json::Value;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+const PIECE: u32 = 1 << 18;
+const KEYS_AT_ONCE: u32 = 2_048;
+
+/// JSON, as text or as a file's bytes, and the lists of keys that it refers to: each a `Uint8Array` or an array.
+pub struct Given {
+    pub source: JsValue,
+    pub attachments: Vec<JsValue>,
+}
+
+impl Given {
+    /// The JSON, if reading it is no long job.
+    pub fn short(&self) -> Option<String> {
+        let is_short = |text: &&js_sys::JsString| (text.length() as usize) < long_lists::LONG;
+        self.source.dyn_ref().filter(is_short).filter(|_| self.attachments.is_empty())?.as_string()
+    }
+
+    pub async fn read(&self, what: &str, pace: &Pace) -> Result<(Value, Vec<Rc<KeyList>>)> {
+        let mut lists = Vec::new();
+        for attachment in &self.attachments {
+            lists.push(Rc::new(match attachment.dyn_ref() {
+                Some(keys) => listed(keys, pace).await?,
+                None => lines(attachment.unchecked_ref(), pace).await?,
+            }));
+        }
+        let json = match self.source.as_string() {
+            Some(json) => json,
+            None => text(self.source.unchecked_ref(), pace).await?,
+        };
+        Ok((long_lists::parse(&json, what, &mut lists, pace).await?, lists))
+    }
+}
+
+fn pieces(bytes: &Uint8Array) -> impl Iterator<Item = Result<Vec<u8>>> {
+    let size = bytes.length();
+    (0..size).step_by(PIECE as usize).map(move |start| match bytes.length() == size {
+        true => Ok(bytes.subarray(start, size.min(start.saturating_add(PIECE))).to_vec()),
+        false => Err(Error("the bytes were transferred or resized while they were being read".into())),
+    })
+}
+
+pub async fn text(bytes: &Uint8Array, pace: &Pace) -> Result<String> {
+    decode_pieces(pieces(bytes), bytes.length() as usize, pace).await
+}
+
+async fn lines(bytes: &Uint8Array, pace: &Pace) -> Result<KeyList> {
+    // Twice the limit leaves room for line ends, and refuses the hopeless before it is copied.
+    limits::check_key_bytes(u64::from(bytes.length()) / 2)?;
+    let mut copy = Vec::with_capacity(bytes.length() as usize);
+    for piece in pieces(bytes) {
+        copy.extend(piece?);
+        pace.spend(PIECE as usize / 8).await;
+    }
+    KeyList::from_lines(&copy, pace).await
+}
+
+async fn listed(array: &Array, pace: &Pace) -> Result<KeyList> {
+    let mut keys = Distinct::with_capacity(array.length() as usize, 0);
+    for first in (0..array.length()).step_by(KEYS_AT_ONCE as usize) {
+        // One string crosses into WASM far quicker than thousands.
+        let some = JSON::stringify(&array.slice(first, first.saturating_add(KEYS_AT_ONCE)));
+        let some = String::from(some.map_err(|_| Error("each of the keys must be text".into()))?);
+        keys.insert_list(Field { name: "keys", value: &json::parse(&some, "the list of keys")? })?;
+        pace.tell("Reading keys", first as usize, array.length() as usize);
+        pace.spend(some.len() * 2).await;
+    }
+    Ok(keys.finish())
+}
