@@ -4,10 +4,11 @@ use crate::{assert_near, open, read};
 use serde_json::{Value, json};
 use shardscope::paint::raster::Raster;
 use shardscope::paint::svg;
+use shardscope::scene::bin_grid::Packing;
 use shardscope::scene::cast::Cast;
 use shardscope::scene::export::Subject;
 use shardscope::scene::shape::Dot;
-use shardscope::scene::{Color, Frame, Point, Scene, Shape, Theme, bins, rules};
+use shardscope::scene::{Color, Frame, Point, Rect, Scene, Shape, Theme, bins, rules};
 use shardscope::simulation::catalogue::LABS;
 use shardscope::{Simulation, placement::Algorithm};
 
@@ -58,10 +59,26 @@ fn bins_hold_one_dot_a_key_at_every_moment_and_state_their_scale_past_100_000() 
         .into_iter()
         .for_each(|time| assert_eq!(dots(&scene(&simulation, time, draw), false).len(), 600));
     assert_eq!(dots(&scene(&simulation, 1.0, draw), true).len(), simulation.report().moved);
+    // Large enough that the dots don't run together.
+    let draw = |scene: &mut Scene, frame: &Frame| bins::draw(scene, frame, Rect::new(0.0, 0.0, 4_000.0, 500.0), false);
     assert_eq!(dots(&scene(&open(json!({"keys": 100_000})), 1.0, draw), false).len(), 100_000);
     let scaled = scene(&open(json!({"keys": 1_000_000})), 1.0, draw);
     assert!(svg::still(&scaled, "").contains("1 dot = 10 keys"));
     assert_near(dots(&scaled, false).len() as f64, 100_000.0, 2.0);
+}
+
+#[test]
+fn the_blocks_of_a_solid_bar_cover_exactly_the_dots_of_their_run() {
+    let (packing, well) = (Packing { per_column: 7, across: 0.5, down: 1.25 }, Point::new(10.0, 20.0));
+    for (start, end) in (0..30).flat_map(|start| (0..30).map(move |end| (start, end))) {
+        let blocks: Vec<Rect> = packing.blocks(well, start..end).collect();
+        for index in 0..40 {
+            let covering = blocks.iter().filter(|block| block.contains(packing.dot(well, index))).count();
+            assert_eq!(covering, usize::from((start..end).contains(&index)), "dot {index} of {start}..{end}");
+        }
+        let area: f32 = blocks.iter().map(|block| block.width * block.height).sum();
+        assert_eq!(area, (start..end).len() as f32 * 0.625);
+    }
 }
 
 #[test]
