@@ -101,7 +101,7 @@ export function defineElement(): void {
     }
 
     set scenario(scenario: Scenario | null) {
-      const [text, attachments] = encode(scenario ?? {});
+      const [text, attachments] = encode(scenario ?? {}, true);
       this.#give({ text, isLink: false, attachments });
       if (this.#started) this.#open();
     }
@@ -130,7 +130,7 @@ export function defineElement(): void {
     }
 
     async apply(step: Step): Promise<Report> {
-      const encoded = encode(step);
+      const encoded = encode(step, true);
       this.#catchUp();
       const report = await this.#request(async () => (handle, ticket) => handle.apply(...encoded, ticket));
       if (!report) throw new Error('another scenario was opened before the step was taken');
@@ -240,9 +240,10 @@ export function defineElement(): void {
       try {
         const response = src ? await fetch(src) : new Response('{}');
         if (!response.ok) return `${src} could not be loaded: the server answered ${response.status}`;
-        const file = await response.blob();
-        if (file.size > LARGE_FILE) return await bytesOf(file);
-        return { text: await file.text(), isLink: false, attachments: [] };
+        const bytes = await bytesOf(await response.blob());
+        const text = bytes.length < LARGE_FILE ? new TextDecoder().decode(bytes) : undefined;
+        // The full build also says where text is not UTF-8.
+        return text === undefined || text.includes('\ufffd') ? bytes : { text, isLink: false, attachments: [] };
       } catch (error) {
         return `${src} could not be loaded: ${(error as Error).message}`;
       }

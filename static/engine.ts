@@ -78,15 +78,19 @@ export type Attachment = Uint8Array | unknown[];
 
 const ATTACHMENT = '\0attachment';
 const LONG_LIST = 2000;
+/** Larger than the most key bytes that a scenario can hold, with room for line ends and quotes. */
+export const LARGEST_FILE = 2 ** 30;
 
-/** JSON for the engine, and its attachments. */
-export function encode(value: unknown): [string, Attachment[]] {
+/** JSON for the engine, and its attachments. If they are read `later`, they are copies, which the caller can't change. */
+export function encode(value: unknown, later = false): [string, Attachment[]] {
   const attachments: Attachment[] = [];
   const attach = ([name, field]: [string, unknown]) => {
-    const isList = name === 'keys' && (field instanceof Set || Array.isArray(field));
-    const list = isList ? [...(field as Iterable<unknown>)] : [];
-    const attachment = field instanceof Uint8Array ? field : list.length >= LONG_LIST && list;
-    return [name, attachment ? { [ATTACHMENT]: attachments.push(attachment) - 1 } : field];
+    const list = name === 'keys' && (field instanceof Set || Array.isArray(field)) ? [...(field as Iterable<unknown>)] : [];
+    // A list with a fault stays in the JSON, where the error can say which step it is in.
+    if (list.length >= LONG_LIST && list.every((key) => typeof key === 'string')) attachments.push(list);
+    else if (field instanceof Uint8Array) attachments.push(later && field.length <= LARGEST_FILE ? new Uint8Array(field) : field);
+    else return [name, field];
+    return [name, { [ATTACHMENT]: attachments.length - 1 }];
   };
   const json = JSON.stringify(value, (_, given: unknown) => {
     // JSON would write these as {}, which as keys stands for the default ones.

@@ -1,10 +1,8 @@
 /** The browser chores that a figure asks for. `src/web/host.rs` is the other side. */
 
 import type { Handle } from '../target/bindings/lean/shardscope.js';
-import { home } from './engine.js';
+import { LARGEST_FILE, home } from './engine.js';
 
-/** Larger than the most key bytes that a scenario can hold, with room for line ends and quotes. */
-const LARGEST_FILE = 2 ** 30;
 const PIECE = 2 ** 22;
 const TYPES: Record<string, string> = { svg: 'image/svg+xml', json: 'application/json', csv: 'text/csv', html: 'text/html' };
 
@@ -18,6 +16,7 @@ function save(name: string, ...parts: BlobPart[]): void {
 
 /** A file's bytes, read in pieces, since the browser copies each in one task. */
 export async function bytesOf(file: Blob): Promise<Uint8Array> {
+  if (file.size > LARGEST_FILE) throw new Error('the file is past the limit of 1 GiB');
   const bytes = new Uint8Array(file.size);
   for (let start = 0; start < file.size; start += PIECE) {
     bytes.set(new Uint8Array(await file.slice(start, start + PIECE).arrayBuffer()), start);
@@ -111,7 +110,6 @@ export class Host {
   receive(file: File | undefined, dropped = false): void {
     if (!file) return;
     this.#attempt(file.name, async () => {
-      if (file.size > LARGEST_FILE) throw new Error('the file is past the limit of 1 GiB');
       const bytes = await bytesOf(file);
       this.handle?.receive(file.name, bytes, dropped);
     });

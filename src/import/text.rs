@@ -5,24 +5,19 @@ use crate::pace::{Pace, finish};
 use encoding_rs::DecoderResult;
 
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    finish(decode_pieces([Ok(bytes.to_vec())].into_iter(), bytes.len(), &Pace::default()))
+    finish(decode_pieces(bytes.chunks(1 << 18).map(<[u8]>::to_vec), bytes.len(), &Pace::default()))
 }
 
-/// [`decode`] as a long job, for `size` bytes that come in pieces.
-pub async fn decode_pieces(pieces: impl Iterator<Item = Result<Vec<u8>>>, size: usize, pace: &Pace) -> Result<String> {
+/// [`decode`] as a long job, for `size` bytes that come in pieces, none of them empty.
+pub async fn decode_pieces(pieces: impl Iterator<Item = Vec<u8>>, size: usize, pace: &Pace) -> Result<String> {
     let (mut decoder, mut text) = (encoding_rs::UTF_8.new_decoder(), String::with_capacity(size));
-    for piece in pieces.chain([Ok(Vec::new())]) {
-        let piece = piece?;
+    for piece in pieces.chain([Vec::new()]) {
         let mut decoded = String::with_capacity(decoder.max_utf8_buffer_length(piece.len()).unwrap_or(0));
-        let is_last = piece.is_empty();
-        let (result, _) = decoder.decode_to_string_without_replacement(&piece, &mut decoded, is_last);
+        let (result, _) = decoder.decode_to_string_without_replacement(&piece, &mut decoded, piece.is_empty());
         text.push_str(&decoded);
         if result != DecoderResult::InputEmpty {
             let line = text.matches('\n').count() + 1;
             fail!("line {line} is not valid {} text; save the file as UTF-8", decoder.encoding().name());
-        }
-        if is_last {
-            break;
         }
         pace.tell("Reading the file", text.len(), size);
         pace.spend(piece.len() / 4).await;

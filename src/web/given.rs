@@ -43,12 +43,10 @@ impl Given {
     }
 }
 
-fn pieces(bytes: &Uint8Array) -> impl Iterator<Item = Result<Vec<u8>>> {
-    let size = bytes.length();
-    (0..size).step_by(PIECE as usize).map(move |start| match bytes.length() == size {
-        true => Ok(bytes.subarray(start, size.min(start.saturating_add(PIECE))).to_vec()),
-        false => Err(Error("the bytes were transferred or resized while they were being read".into())),
-    })
+/// Whoever hands bytes over must leave them alone until they are read.
+fn pieces(bytes: &Uint8Array) -> impl Iterator<Item = Vec<u8>> {
+    let starts = (0..bytes.length()).step_by(PIECE as usize);
+    starts.map(|start| bytes.subarray(start, start.saturating_add(PIECE)).to_vec())
 }
 
 pub async fn text(bytes: &Uint8Array, pace: &Pace) -> Result<String> {
@@ -60,7 +58,7 @@ async fn lines(bytes: &Uint8Array, pace: &Pace) -> Result<KeyList> {
     limits::check_key_bytes(u64::from(bytes.length()) / 2)?;
     let mut copy = Vec::with_capacity(bytes.length() as usize);
     for piece in pieces(bytes) {
-        copy.extend(piece?);
+        copy.extend(piece);
         pace.spend(PIECE as usize / 8).await;
     }
     KeyList::from_lines(&copy, pace).await

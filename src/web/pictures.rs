@@ -31,8 +31,8 @@ pub struct Pictures {
     pub magnification: f32,
     /// Whether more than the time has changed since they were painted.
     pub stale: bool,
-    /// Whether still pictures were left out of date, so that a change would keep its frames.
-    owed: bool,
+    /// The still pictures that were left out of date while out of sight, so that a change would keep its frames.
+    owed: Vec<String>,
 }
 
 impl Pictures {
@@ -44,7 +44,7 @@ impl Pictures {
             pointer: None,
             font: crate::paint::SANS.into(),
             stale: true,
-            owed: false,
+            owed: Vec::new(),
             magnification: 1.0,
         }
     }
@@ -123,13 +123,12 @@ impl Figure {
 
     pub fn paint(&mut self) {
         let stale = std::mem::take(&mut self.pictures.stale);
-        let is_hurried = crate::FULL && self.playback.is_midway();
-        let is_due = stale || self.pictures.owed && !is_hurried;
-        self.pictures.owed &= is_hurried;
+        let (owed, is_hurried) = (std::mem::take(&mut self.pictures.owed), crate::FULL && self.playback.is_midway());
+        let is_due = |declared: &&Declared| stale || declared.moves || crate::FULL && owed.contains(&declared.name);
         canvas::begin_frame();
-        for declared in self.pictures.declared.borrow().iter().filter(|declared| is_due || declared.moves) {
+        for declared in self.pictures.declared.borrow().iter().filter(is_due) {
             if is_hurried && !declared.moves && self.pictures.is_below_sight(&declared.name) {
-                self.pictures.owed = true;
+                self.pictures.owed.push(declared.name.clone());
             } else {
                 self.paint_one(declared);
             }

@@ -176,7 +176,7 @@ impl Figure {
         }
     }
 
-    pub fn drop_chore(&mut self, name: &str) {
+    fn drop_chore(&mut self, name: &str) {
         self.chores.retain(|chore| chore.0 != name);
     }
 

@@ -103,15 +103,37 @@ test('a long list that a script gave reads back at once, and is safe from later 
   assert.deepEqual(lengths, [5000, 5000]);
 });
 
-test('bytes that are taken away while they are read give an error, and keep the scenario', async (t) => {
-  const user = await playground(t, GROWN);
-  const message = await user.figure.evaluate(async (figure) => {
-    const keys = new Uint8Array(400e6).fill(10);
-    const applied = figure.apply({ set: { keys } });
-    await new Promise(requestAnimationFrame);
-    keys.buffer.transfer();
-    return applied.catch((error) => error.message);
+test('bytes that a script gave are safe from later changes to them', async (t) => {
+  const user = await playground(t, {});
+  const keys = await user.figure.evaluate(async (figure) => {
+    const bytes = new TextEncoder().encode('aaa\nbbb');
+    const applied = figure.apply({ set: { keys: bytes } });
+    bytes.fill(120);
+    await applied;
+    return figure.scenario.steps[0].set.keys;
   });
-  assert.match(message, /transferred/);
-  await user.shows(GROWN);
+  assert.deepEqual(keys, ['aaa', 'bbb']);
+});
+
+test('of a file and a long job, the later one wins', async (t) => {
+  const user = await playground(t, {});
+  const drop = (count) => user.figure.evaluate((figure, length) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([JSON.stringify({ keys: Array.from({ length }, (_, index) => `k${index}`) })], 'dropped.json'));
+    figure.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  }, count);
+  const settledKeys = () => user.figure.evaluate((figure) => figure.ready.then(() => figure.report.keys));
+  await user.figure.evaluate((figure) => void (figure.scenario = { algorithm: 'rendezvous', hash: 'md5', servers: 1000, keys: 2e6 }));
+  await drop(77);
+  await eventually(async () => assert.equal(await user.figure.evaluate((figure) => figure.report.keys), 77));
+  await drop(3e6);
+  await user.figure.getByRole('progressbar').waitFor();
+  await user.load({ keys: 55 });
+  assert.deepEqual([await settledKeys(), await user.figure.getByRole('progressbar').count()], [55, 0]);
+});
+
+test('a src that is not UTF-8 is refused', async (t) => {
+  const user = await playground(t, {});
+  await user.figure.evaluate((figure, src) => figure.setAttribute('src', src), server.put(Buffer.from('{"servers": ["café"]}', 'latin1')));
+  await user.reads(user.alert, 'line 1 is not valid UTF-8');
 });

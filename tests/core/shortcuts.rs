@@ -116,7 +116,7 @@ fn a_file_decodes_the_same_wherever_it_is_cut_into_pieces() {
     let cut_short = &text.as_bytes()[..text.len() - 2];
     for size in 1..6 {
         let decode = |bytes: &[u8]| {
-            let pieces = bytes.chunks(size).map(|piece| Ok(piece.to_vec()));
+            let pieces = bytes.chunks(size).map(<[u8]>::to_vec);
             finish(import::decode_pieces(pieces, bytes.len(), &Pace::default()))
         };
         for bytes in [text.as_bytes(), format!("\u{feff}{text}").as_bytes(), &utf16] {

@@ -89,6 +89,7 @@ test('bad input throws an Error that names the cause, and changes nothing', () =
     [() => simulation.apply({ add: { name: 'E', weight: NaN } }), /weight must be a finite number of at least 0, not "NaN"/],
     [() => simulation.apply({ remove: 'Q' }), /no server is named "Q"/],
     [() => simulation.apply(), /must be an object/],
+    [() => new Simulation({ steps: [{ add: 'E' }, { set: { keys: [...KEYS, 7] } }] }), /step 2: each of the keys must be text, not 7/],
     [() => simulation.owner(7), /must be text/],
     [() => simulation.owners(['a', null]), /must be text, not null/],
     [() => simulation.moves({ limit: -1 }), /limit/],

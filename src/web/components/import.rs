@@ -5,7 +5,7 @@ use super::widgets::{enter, group, press, table, text};
 use crate::import::keys::{self, Choice};
 use crate::import::table::{Columns, read_rows};
 use crate::import::{Dump, read_cluster};
-use crate::pace::Pace;
+use crate::pace::{Pace, finish};
 use crate::scene::data::Table;
 use crate::simulation::key_list::KeyList;
 use crate::simulation::keys::ATTACHMENT;
@@ -24,6 +24,9 @@ use yew::prelude::*;
 const PREVIEW: usize = 6;
 /// The keys that stand in when only servers are imported.
 const SAMPLE_KEYS: usize = 20_000;
+
+/// A dropped file of more bytes than this is not taken for a dump.
+const LARGEST_GUESSED: usize = 8 << 20;
 
 /// What the file that is being chosen is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,9 +55,9 @@ pub struct Import {
     keys: Option<Result<(Rc<KeyList>, String)>>,
 }
 
-async fn read_scenario(text: &str, pace: &Pace) -> Result<Scenario> {
+async fn read_scenario(bytes: &Uint8Array, pace: &Pace) -> Result<Scenario> {
     let mut lists = Vec::new();
-    let value = long_lists::parse(text, "the scenario", &mut lists, pace).await?;
+    let value = long_lists::parse(&given::text(bytes, pace).await?, "the scenario", &mut lists, pace).await?;
     let scenario = Scenario::default().with(&value, &lists)?;
     // A file's own list of keys is as private as an imported one.
     let is_private = scenario.imported || scenario.listed_bytes() > 0 && !scenario.is_lesson();
@@ -69,15 +72,10 @@ impl Figure {
 
     /// Takes a file. One that was dropped is used for whatever it turns out to be.
     pub fn receive(&mut self, name: String, bytes: Uint8Array, dropped: bool) {
-        let target = self.import.target.take().filter(|_| !dropped);
-        let read = async move |pace: &Pace| given::text(&bytes, pace).await;
-        self.start_chore("file", read, move |figure, text| figure.take_file(name, text, target));
-    }
-
-    fn take_file(&mut self, name: String, text: Result<String>, target: Option<Target>) {
-        let is_dump = || text.as_ref().is_ok_and(|text| text.len() < 8 << 20 && crate::import::looks_like_dump(text));
+        let size = bytes.length() as usize;
+        let at_once = || finish(given::text(&bytes, &Pace::default())).map_err(|error| error.within(&name));
         let guess = || {
-            if is_dump() {
+            if size < LARGEST_GUESSED && at_once().is_ok_and(|text| crate::import::looks_like_dump(&text)) {
                 Target::Servers
             } else if name.ends_with(".json") {
                 Target::Scenario
@@ -85,16 +83,18 @@ impl Figure {
                 Target::Keys
             }
         };
-        let target = target.unwrap_or_else(guess);
-        let text = text.map_err(|error| if target == Target::Keys { error } else { error.within(&name) });
-        match target {
+        match self.import.target.take().filter(|_| !dropped).unwrap_or_else(guess) {
             Target::Scenario => {
                 let read =
-                    async move |pace: &Pace| read_scenario(&text?, pace).await.map_err(|error| error.within(&name));
-                return self.start_chore("file", read, |figure, scenario| figure.request(Request::replacing(scenario)));
+                    async move |pace: &Pace| read_scenario(&bytes, pace).await.map_err(|error| error.within(&name));
+                return self.request(match size < long_lists::LONG {
+                    true => Request::replacing(finish(read(&Pace::default()))),
+                    false => Request::replacing(Ok(Scenario::default()))
+                        .then_slowly(async move |_, _, pace| read(pace).await),
+                });
             }
             Target::Table => {
-                let model = text
+                let model = at_once()
                     .and_then(|text| read_rows(&text))
                     .map(|rows| json::of([("table", rows), ("shardKey", "".into())]));
                 let edit = move |figure: &Figure, scenario: &Scenario| {
@@ -104,18 +104,17 @@ impl Figure {
                 return self.request(Request::new(Motion::Play, edit).importing());
             }
             Target::Servers => {
+                let text = at_once();
                 self.import.pasted[0] = text.as_ref().map_or(String::new(), |text| clipped(text, 200_000));
                 self.import.dump = Some(text.and_then(|text| read_cluster(&text)));
             }
             Target::Keys => {
-                self.import.pasted[1].clear();
-                match text {
-                    Ok(text) => self.take_keys(text, name.to_ascii_lowercase().ends_with("sv")),
-                    Err(error) => {
-                        self.drop_chore("keys");
-                        (self.import.file, self.import.keys) = (None, Some(Err(error)));
-                    }
-                }
+                (self.import.pasted[1], self.import.file, self.import.keys) = Default::default();
+                let read = async move |pace: &Pace| given::text(&bytes, pace).await;
+                self.start_chore("keys", read, move |figure, text| match text {
+                    Ok(text) => figure.take_keys(text, name.to_ascii_lowercase().ends_with("sv")),
+                    Err(error) => figure.import.keys = Some(Err(error)),
+                });
             }
         }
         self.open_sheet(Sheet::Import);
