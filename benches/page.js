@@ -49,7 +49,8 @@ async function open(scenario, deviceScaleFactor = 1) {
 
 async function frames() {
   const blank = await open({});
-  const idle = await blank.evaluate(() => frameRate());
+  // The best of three, since a page that has just opened is not yet idle.
+  const idle = await blank.evaluate(async () => Math.max(await frameRate(), await frameRate(), await frameRate()));
   await blank.close();
   const rows = [];
   for (const [name, view] of Object.entries(VIEWS).filter(([it]) => wanted(it))) {

@@ -33,7 +33,7 @@ impl Hash {
         (self.function)(bytes)
     }
 
-    /// [`Hash::of`] for hot loops. The default hash is so quick that a call would add a third to its time.
+    /// [`Hash::of`] for hot loops. XXH3 and CRC-32 are so quick that a call would add up to a third to their time.
     #[inline(always)]
     pub fn of_inlined(&self, bytes: &[u8]) -> u64 {
         #[inline(always)]
@@ -46,6 +46,9 @@ impl Hash {
             && let Some(hash) = between::<9, 16>(bytes).or_else(|| between::<17, 32>(bytes))
         {
             return hash;
+        }
+        if crate::FULL && std::ptr::eq(self, &CRC32) {
+            return crc32fast::hash(bytes).into();
         }
         self.of(bytes)
     }
@@ -96,7 +99,7 @@ static FNV32: Hash =
     Hash::new("fnv1a-32", "FNV-1a 32", 32, |bytes| const_fnv1a_hash::fnv1a_hash_32(bytes, None).into()).unmixed();
 static FNV64: Hash =
     Hash::new("fnv1a-64", "FNV-1a 64", 64, |bytes| const_fnv1a_hash::fnv1a_hash_64(bytes, None)).unmixed();
-pub static CRC32: Hash = Hash::new("crc32", "CRC-32", 32, |bytes| crc32(bytes).into()).unmixed();
+pub static CRC32: Hash = Hash::new("crc32", "CRC-32", 32, |bytes| crc32fast::hash(bytes).into()).unmixed();
 pub static MD5: Hash = Hash::new("md5", "MD5", 64, |bytes| (u128::from_be_bytes(md5(bytes)) >> 64) as u64);
 /// Stands for no hash at all: ranges then hold the keys themselves, in byte order.
 pub static NONE: Hash = Hash::new("none", "None (key order)", 64, |_| 0);
@@ -106,24 +109,6 @@ pub static GENERAL: [&Hash; 8] = [&XXH3, &XXH32, &XXH64, &MURMUR3, &FNV32, &FNV6
 
 pub fn md5(bytes: &[u8]) -> [u8; 16] {
     Md5::digest(bytes).into()
-}
-
-/// Under 16 bytes `crc32fast` branches on the length, which a processor can't predict. Padded to one block, a key
-/// needs no branch, and zeros in front change its CRC only by an amount that depends on their number.
-pub fn crc32(bytes: &[u8]) -> u32 {
-    static CRC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&crc::CRC_32_ISO_HDLC);
-    static PADDING: [u32; 17] = {
-        let (mut amounts, mut length) = ([0; 17], 0);
-        while length <= 16 {
-            amounts[length] = CRC.checksum([0; 16].split_at(length).0) ^ CRC.checksum(&[0; 16]);
-            length += 1;
-        }
-        amounts
-    };
-    match padded(bytes) {
-        Some(block) => CRC.checksum(&block) ^ PADDING[bytes.len()],
-        None => crc32fast::hash(bytes),
-    }
 }
 
 /// CRC-16/XMODEM.

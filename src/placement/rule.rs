@@ -63,10 +63,15 @@ impl Rule {
     /// [`Lookup::owner`], with no dynamic call for the two algorithms to whose time it would add a quarter.
     #[inline(always)]
     pub fn quick_owner(&self, key: &[u8]) -> Seat {
+        // Inlined, the other algorithms would turn the two tests below into a jump through a table.
+        #[inline(never)]
+        fn any_owner(rule: &Rule, key: &[u8]) -> Seat {
+            rule.owner(key)
+        }
         match self {
             Rule::Ring(ring) => ring.owner(key),
             Rule::Slots(table) => table.owner(key),
-            _ => self.owner(key),
+            _ => any_owner(self, key),
         }
     }
 }

@@ -39,7 +39,8 @@ impl Shortcut {
         let top = (hash >> self.shift) as u32;
         let cell = self.cells.get((top >> CUT_BITS) as usize)?;
         let (place, cut) = (top & 0xff, cell & 0xff);
-        let owner = std::hint::select_unpredictable(place < cut, cell >> CUT_BITS, cell >> (CUT_BITS + SEAT_BITS));
+        // Arithmetic, since in a caller's loop the compiler may turn a choice back into a branch.
+        let owner = cell >> CUT_BITS >> (cut.wrapping_sub(place) >> CUT_BITS & SEAT_BITS);
         Some(owner as Seat & NOBODY).filter(|&owner| place != cut && owner != NOBODY)
     }
 }

@@ -26,7 +26,7 @@ pub struct Placed {
     pub(super) large_items: Option<BySeat<f64>>,
     positions: BySeat<u16>,
     /// By seat, so that naming an owner is one read.
-    names: Vec<Option<Rc<str>>>,
+    names: Vec<Option<Box<str>>>,
 }
 
 /// Who owns each key, kept in step with how many each server has.
@@ -91,7 +91,7 @@ impl Placed {
         }
         let positions = BySeat::positions(&mut members.iter().map(|it| it.seat));
         let mut names = vec![None; members.iter().map(|server| usize::from(server.seat) + 1).max().unwrap_or(0)];
-        members.iter().for_each(|server| names[usize::from(server.seat)] = Some(server.name.clone()));
+        members.iter().for_each(|server| names[usize::from(server.seat)] = Some(Box::from(&*server.name)));
         let demand = if FULL { apart(Demand::new(&keys, &state.settings, pace)).await } else { Demand::none(&keys) };
         let sums =
             if FULL && !demand.is_even() { Some(apart(Sums::new(&demand, &tally.owners, pace)).await) } else { None };

@@ -219,7 +219,7 @@ impl Simulation {
     }
 
     /// The server that owns any key, whether or not it is one of the scenario's.
-    #[inline]
+    #[inline(always)]
     pub fn owner(&self, key: impl AsRef<[u8]>) -> Option<&str> {
         self.after.name(self.after.rule.quick_owner(key.as_ref()))
     }

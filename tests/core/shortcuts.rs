@@ -9,12 +9,11 @@ use shardscope::placement::{hash, scan, slots};
 use shardscope::simulation::long_lists;
 
 #[test]
-fn the_shortcuts_for_short_keys_agree_with_the_plain_crcs_at_every_length() {
-    use shardscope::placement::{hash, slots::slot};
+fn the_shortcuts_for_short_keys_agree_with_the_plain_crc_at_every_length() {
+    use shardscope::placement::slots::slot;
     let (mut random, xmodem) = (Rng::with_seed(3), crc::Crc::<u16>::new(&crc::CRC_16_XMODEM));
     for length in 0..80 {
         let mut key: Vec<u8> = (0..length).map(|_| random.u8(b'~'..)).collect();
-        assert_eq!(hash::crc32(&key), crc32fast::hash(&key));
         assert_eq!(slot(&key), xmodem.checksum(&key) % 16_384);
         for at in 2..length {
             key[at - 2..=at].copy_from_slice(b"{a}");

@@ -1,10 +1,11 @@
 //! nginx's `hash` directive, with and without `consistent`.
 
 use super::{Basis, Effect, Preset, System, split_port};
-use crate::placement::hash::{CRC32, Hash, crc32};
+use crate::placement::hash::{CRC32, Hash};
 use crate::placement::modulo::Modulo;
 use crate::placement::ring::{Style, Tie};
 use crate::placement::{Algorithm, Server};
+use crc32fast::hash as crc32;
 use std::fmt::Write;
 
 /// Each point is the CRC-32 of the host, the port and the point before.
