@@ -5,22 +5,29 @@ use std::hint::black_box;
 use std::net::SocketAddr;
 use std::time::Instant;
 
-/// Nanoseconds a key, for one pass of at least a million lookups.
-fn pass<T>(keys: &[String], lookup: &impl Fn(&str) -> T) -> f64 {
-    let (start, laps) = (Instant::now(), 1_000_000usize.div_ceil(keys.len()));
-    (0..laps).for_each(|_| keys.iter().for_each(|key| _ = black_box(lookup(key))));
-    start.elapsed().as_secs_f64() * 1e9 / (laps * keys.len()) as f64
+/// Nanoseconds a key, over as many laps of `count` keys as make a million lookups.
+fn pass(count: usize, lap: impl Fn()) -> f64 {
+    let (start, laps) = (Instant::now(), 1_000_000usize.div_ceil(count));
+    (0..laps).for_each(|_| lap());
+    start.elapsed().as_secs_f64() * 1e9 / (laps * count) as f64
 }
 
-/// The medians of fifteen passes each. The two sides take turns, so that a busy moment slows both.
-fn race<A, B>(keys: &[String], theirs: impl Fn(&str) -> A, ours: impl Fn(&str) -> B) -> String {
-    let passes = [0; 15].map(|_| [pass(keys, &theirs), pass(keys, &ours)]);
-    let [theirs, ours] = [0, 1].map(|side| {
-        let mut times = passes.map(|pair| pair[side]);
+/// The peer, `owner` and `owners`, as medians of fifteen passes. They take turns, so that a busy moment slows them all.
+fn race<T>(keys: &[String], theirs: impl Fn(&str) -> T, ours: &Simulation) -> String {
+    let batch: Vec<&[u8]> = keys.iter().map(String::as_bytes).collect();
+    let passes = [0; 15].map(|_| {
+        [
+            pass(keys.len(), || keys.iter().for_each(|key| _ = black_box(theirs(key)))),
+            pass(keys.len(), || keys.iter().for_each(|key| _ = black_box(ours.owner(key)))),
+            pass(keys.len(), || _ = black_box(ours.owners(&batch))),
+        ]
+    });
+    let [theirs, each, all] = [0, 1, 2].map(|side| {
+        let mut times = passes.map(|turn| turn[side]);
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     });
-    format!("{theirs:.1} / {ours:.1} = {:.1}x", theirs / ours)
+    format!("{theirs:.1} | {:.1}x | {:.1}x", theirs / each, theirs / all)
 }
 
 fn key(shape: &str, index: usize, random: &mut fastrand::Rng) -> String {
@@ -41,8 +48,11 @@ fn key(shape: &str, index: usize, random: &mut fastrand::Rng) -> String {
 }
 
 fn main() {
-    println!("\n### Rust lookups: nanoseconds a key, the peer's and ours\n");
-    println!("| Keys | Servers | Ring: `hashring` | `nginx`: `pingora-ketama` |\n| --- | --- | --- | --- |");
+    println!("\n### Rust lookups\n");
+    println!(
+        "| Keys | Servers | Ring: `hashring` (ns) | `owner` | `owners` | `nginx`: `pingora-ketama` (ns) | `owner` | `owners` |"
+    );
+    println!("|{}", " --- |".repeat(8));
     let shapes = ["ids", "uuids", "urls", "japanese", "tagged"].map(|shape| (shape, 1_000_000, 100));
     for (shape, count, servers) in shapes.into_iter().chain([("ids", 1_000, 5), ("ids", 10_000_000, 2_000)]) {
         let mut random = fastrand::Rng::with_seed(1);
@@ -58,8 +68,8 @@ fn main() {
         let buckets: Vec<_> =
             names.iter().map(|name| pingora_ketama::Bucket::new(name.parse::<SocketAddr>().unwrap(), 1)).collect();
         let their_nginx = pingora_ketama::Continuum::new(&buckets);
-        let ring = race(&keys, |key| their_ring.get(&key).copied(), |key| ring.owner(key));
-        let nginx = race(&keys, |key| their_nginx.node(key.as_bytes()), |key| nginx.owner(key));
+        let ring = race(&keys, |key| their_ring.get(&key).copied(), &ring);
+        let nginx = race(&keys, |key| their_nginx.node(key.as_bytes()), &nginx);
         println!("| {count} {shape} | {servers} | {ring} | {nginx} |");
     }
 }

@@ -6,7 +6,8 @@ const BATCH: usize = 256;
 /// Appends `work` of each key, in the keys' order.
 #[inline(always)]
 pub fn map<T: Copy + Default>(keys: &[&[u8]], results: &mut Vec<T>, work: impl Fn(&[u8]) -> T) {
-    if !crate::FULL {
+    // Natively, the sorting costs more than the branches that it spares.
+    if !crate::FULL || cfg!(not(target_arch = "wasm32")) {
         return results.extend(keys.iter().map(|key| work(key)));
     }
     let (mut order, mut batch) = ([0; BATCH], [T::default(); BATCH]);
