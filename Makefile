@@ -36,7 +36,7 @@ interop: package
 	$(TOOLS) scripts/chromium.sh scripts/interop.sh
 
 bench: build
-	node --expose-gc --max-old-space-size=12000 benches/core.js
+	node --max-old-space-size=12000 benches/core.js
 	node benches/memory.js
 	scripts/chromium.sh node benches/page.js
 	$(TOOLS) cargo bench --locked --bench lookups

@@ -46,12 +46,7 @@ export function time(work, undo = () => {}) {
 /** The median of what each timer gives. They take turns, so that a busy moment slows them all, for five rounds or eight seconds. */
 export function inTurns(timers) {
   const rounds = [];
-  const turn = (timer) => {
-    // Otherwise one timer's garbage is collected in the next one's time.
-    globalThis.gc();
-    return timer();
-  };
-  for (const begun = performance.now(); rounds.length < ROUNDS && performance.now() - begun < 8000; ) rounds.push(timers.map(turn));
+  for (const begun = performance.now(); rounds.length < ROUNDS && performance.now() - begun < 8000; ) rounds.push(timers.map((timer) => timer()));
   return timers.map((_, index) => median(rounds.map((times) => times[index])));
 }
 
