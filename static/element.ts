@@ -1,7 +1,7 @@
 /** The `<shard-scope>` element: it decides when a figure runs, on which build, and what scenario it is given. */
 
 import type { Handle } from '../target/bindings/lean/shardscope.js';
-import { type Attachment, type Engine, anyEngine, decode, encode, fullEngine, isFull, rehearse } from './engine.js';
+import { type Attachment, type Engine, anyEngine, decode, encode, fullEngine, isFull } from './engine.js';
 import { bytesOf } from './host.js';
 import { Mount, makeSheet } from './mount.js';
 import shell from './styles/shell.css';
@@ -262,7 +262,6 @@ export function defineElement(): void {
         if (this.#opened !== opened) return this.#opened;
         this.#isOpening = false;
         if (!this.isConnected) this.disconnectedCallback();
-        else if (this.getAttribute('controls') === 'full' && isFull(this.#mount?.engine)) rehearse(getComputedStyle(this.#parts.probes).fontFamily);
       };
       const opened: Promise<void> = this.#request(configured).then(done, done);
       this.#opened = opened;

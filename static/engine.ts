@@ -20,7 +20,6 @@ export let home: Home;
 export let memory: WebAssembly.Memory | undefined;
 let startingFull: Promise<Engine> | undefined;
 let startingLean: Promise<Engine> | undefined;
-let hasRehearsed = false;
 
 /** Told of a panic, after which an instance can't go on. */
 export const panicListeners = new Set<(engine: Engine, message: string) => void>();
@@ -51,17 +50,6 @@ export function fullEngine(): Promise<Engine> {
     },
   );
   return startingFull;
-}
-
-/** Once for a page, lets the full build get ready for first clicks: see `src/web/rehearsal.rs`. */
-export function rehearse(font: string): void {
-  const play = (act: number): void => {
-    const next = () => full.rehearse(act, font) && play(act + 1);
-    if (typeof requestIdleCallback === 'function') requestIdleCallback(next);
-    else setTimeout(next, 50);
-  };
-  if (!hasRehearsed) play(0);
-  hasRehearsed = true;
 }
 
 /** The full build if something has needed it already, and otherwise the lean one. */

@@ -1,6 +1,6 @@
 /** What index.html and embed.html add to the element: the URL holds its scenario, and a frame reports its height. */
 
-import type {} from './types.js';
+import { rehearse } from './rehearsal.js';
 
 /** Parts of the fragment that are the element's attributes rather than the scenario's fields. */
 const ATTRIBUTES = ['controls', 'theme', 'autoplay'];
@@ -42,6 +42,8 @@ addEventListener('hashchange', openFragment);
 if (isPlayground) {
   // The preview in Share is a figure too, and its changes are not the page's.
   figure.addEventListener('shardscope-change', (event) => event.composedPath()[0] === figure && writeFragment());
+  // The figure shows any fault that matters, and the page works without this.
+  rehearse(figure).catch(() => {});
 } else {
   const report = () => parent.postMessage({ type: 'shardscope-height', height: figure.naturalHeight }, '*');
   void customElements.whenDefined('shard-scope').then(() => new ResizeObserver(report).observe(figure));

@@ -14,7 +14,5 @@ mod job;
 mod lesson;
 mod pictures;
 mod playback;
-#[cfg(feature = "full")]
-mod rehearsal;
 mod requests;
 mod shown;

@@ -223,3 +223,20 @@ test('the keyboard alone adds, steps, uses a menu and edits a server', async (t)
   await user.figure.getByRole('dialog').waitFor({ state: 'detached' });
   assert.ok(await hasFocus(user.button('Settings')), 'the focus returns to what opened the sheet');
 });
+
+test('the rehearsal for first clicks leaves no trace', async (t) => {
+  const { page } = await playground(t, { algorithm: 'jump' }, MOTION);
+  await page.addInitScript(() => {
+    window.sources = new Set();
+    addEventListener('shardscope-change', (event) => sources.add(event.target.localName));
+    new MutationObserver((changes) => {
+      window.isRehearsed ||= changes.some((change) => [...change.removedNodes].some((node) => node.inert));
+    }).observe(document, { childList: true, subtree: true });
+  });
+  const url = page.url();
+  await page.reload();
+  await page.waitForFunction(() => window.isRehearsed);
+  const left = await page.evaluate(() => [[...sources], document.querySelector('shard-scope').scenario.steps ?? [], localStorage.length, document.activeElement.localName]);
+  assert.deepEqual(left, [['shard-scope'], [], 0, 'body']);
+  assert.equal(page.url(), url);
+});

@@ -1,0 +1,41 @@
+/**
+ * Browsers compile WASM, load fonts and page in their own layout code on first use, which would make each kind of first
+ * click miss its frame. So a second playground plays a few changes unseen, once, when the page has nothing else to do.
+ */
+
+import type { Scenario, ShardScopeElement } from './types.js';
+
+const ACTS: Scenario[] = [{ algorithm: 'ring' }, { algorithm: 'rendezvous' }, { algorithm: 'slots' }, { algorithm: 'modulo' }, { view: 'compare' }];
+
+/** Waits for a pause, and returns how many milliseconds it should last. */
+function idle(): Promise<number> {
+  return new Promise((done) => {
+    if (typeof requestIdleCallback === 'function') requestIdleCallback((pause) => done(pause.timeRemaining()));
+    else setTimeout(done, 50, Infinity);
+  });
+}
+
+export async function rehearse(figure: ShardScopeElement): Promise<void> {
+  await customElements.whenDefined('shard-scope');
+  await figure.ready;
+  // A pause of more than a frame means that nothing is playing.
+  while ((await idle()) < 20);
+  const stage = Object.assign(document.createElement('div'), { inert: true });
+  stage.style.cssText = 'position: fixed; inset: 0; overflow: hidden; visibility: hidden; opacity: 0; --shardscope-height: 100dvh';
+  const double = document.createElement('shard-scope');
+  double.setAttribute('controls', 'full');
+  double.addEventListener('shardscope-change', (event) => event.stopPropagation());
+  stage.attachShadow({ mode: 'closed' }).append(double);
+  document.body.append(stage);
+  try {
+    for (const act of ACTS) {
+      double.scenario = act;
+      await double.ready;
+      await idle();
+      await double.apply({ add: 'E' });
+      await idle();
+    }
+  } finally {
+    stage.remove();
+  }
+}
