@@ -99,7 +99,7 @@ const ACTIONS = {
   'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],
 };
 
-/** Does an action in a new page, a second after it has opened. Returns its milliseconds, and those of its longest task. */
+/** Does an action in a new page, two seconds after it has opened. Returns its milliseconds, and those of its longest task. */
 async function act([scenario, first, script], size, files) {
   const page = await open({ ...size, ...scenario });
   const times = await page.evaluate(`(async () => {
@@ -111,7 +111,7 @@ async function act([scenario, first, script], size, files) {
       return new DragEvent('drop', { dataTransfer });
     });
     const bytes = new Uint8Array(await lines.arrayBuffer());
-    ${first} await new Promise((done) => setTimeout(done, 1000));
+    ${first} await new Promise((done) => setTimeout(done, 2000));
     window.longest = 0;
     const start = performance.now(); ${script}
     const elapsed = performance.now() - start;

@@ -27,12 +27,15 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
   double.addEventListener('shardscope-change', (event) => event.stopPropagation());
   stage.attachShadow({ mode: 'closed' }).append(double);
   document.body.append(stage);
+  // A reader who starts early needs the frames more.
+  figure.addEventListener('shardscope-change', () => stage.remove(), { once: true });
   try {
     for (const act of ACTS) {
+      if (!stage.isConnected) return;
       double.scenario = act;
       await double.ready;
       await idle();
-      await double.apply({ add: 'E' });
+      if (stage.isConnected) await double.apply({ add: 'E' });
       await idle();
     }
   } finally {

@@ -235,7 +235,8 @@ test('the rehearsal for first clicks leaves no trace', async (t) => {
   });
   const url = page.url();
   await page.reload();
-  await page.waitForFunction(() => window.isRehearsed);
+  // Polling by frames would keep the page from being idle.
+  await page.waitForFunction(() => window.isRehearsed, null, { polling: 100 });
   const left = await page.evaluate(() => [[...sources], document.querySelector('shard-scope').scenario.steps ?? [], localStorage.length, document.activeElement.localName]);
   assert.deepEqual(left, [['shard-scope'], [], 0, 'body']);
   assert.equal(page.url(), url);
