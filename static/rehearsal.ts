@@ -8,14 +8,11 @@ import type { Scenario, ShardScopeElement } from './types.js';
 const ACTS: Scenario[] = [{ algorithm: 'ring' }, { algorithm: 'rendezvous' }, { algorithm: 'slots' }, { algorithm: 'modulo' }, { view: 'compare' }];
 
 /** Waits for a pause, and returns how many milliseconds it should last. */
-function idle(): Promise<number> {
-  return new Promise((done) => {
-    if (typeof requestIdleCallback === 'function') requestIdleCallback((pause) => done(pause.timeRemaining()));
-    else setTimeout(done, 50, Infinity);
-  });
-}
+const idle = () => new Promise<number>((done) => requestIdleCallback((pause) => done(pause.timeRemaining())));
 
 export async function rehearse(figure: ShardScopeElement): Promise<void> {
+  // Safari can't say when it is idle.
+  if (typeof requestIdleCallback !== 'function') return;
   await customElements.whenDefined('shard-scope');
   await figure.ready;
   // A pause of more than a frame means that nothing is playing.

@@ -62,7 +62,12 @@ async function webkit(t) {
   };
   await eventually(() => ask('/status'));
   const { sessionId } = await ask('/session', { capabilities: {} });
-  const command = (name, body) => ask(`/session/${sessionId}/${name}`, body);
+  const command = (name, body) =>
+    ask(`/session/${sessionId}/${name}`, body).catch(async (error) => {
+      // A crash in the midst of a command gives an error with no words. The next command tells whether it was one.
+      if (error.message === 'unknown error: ') await ask(`/session/${sessionId}/title`);
+      throw error;
+    });
   await command('window/rect', { width: SIZE.width, height: SIZE.height + 40 });
   const pointer = (...actions) => command('actions', { actions: [{ type: 'pointer', id: 'mouse', actions }] });
   return {
