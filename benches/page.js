@@ -74,6 +74,7 @@ const slide = (selector, values) => `for (const value of ${JSON.stringify(values
   Object.assign(${selector}, { value }).dispatchEvent(new Event('input', { bubbles: true, composed: true })); await changed(); }`;
 const download = (name) => `await new Promise((done) => { HTMLAnchorElement.prototype.click = done; find('button', '${name}').click(); });`;
 const importing = `figure.dispatchEvent(drop); while (!find('button.main:not([aria-disabled])', 'Use')) await nextFrame(); ${click('Use these')}`;
+const listing = 'const { keys } = JSON.parse(await saved.text());';
 const share = "find('button', 'Share').click(); await frameRate();";
 const steps = Array.from({ length: 1000 }, (_, index) => (index % 2 ? { remove: `n${index - 1}` } : { add: `n${index}` }));
 
@@ -93,7 +94,9 @@ const ACTIONS = {
   'Import a file of keys': [{ keys: 1 }, '', importing],
   'Open a saved file that lists its keys': [{ keys: 1 }, '', 'figure.dispatchEvent(dropSaved); await changed();'],
   'Give the element its keys as bytes': [{ keys: 1 }, '', 'figure.scenario = { keys: bytes }; await figure.ready;'],
-  'Give the element a list of keys': [{ keys: 1 }, 'const { keys } = JSON.parse(await saved.text());', 'figure.scenario = { keys }; await figure.ready;'],
+  'Give the element a list of keys': [{ keys: 1 }, listing, 'figure.scenario = { keys }; await figure.ready;'],
+  'The same, with their sizes': [{ keys: 1 }, `${listing} const sizes = keys.map((key) => key.length);`, 'figure.scenario = { keys: { list: keys, bytes: sizes } }; await figure.ready;'],
+  'Take that figure out, and put it back': [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.remove(); await nextFrame(); document.body.append(figure); await figure.ready;'],
   'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', download('CSV')],
   'Export an animated SVG': [{ steps: [{ add: 'x' }] }, share, download('Animated SVG')],
   'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],

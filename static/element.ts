@@ -1,6 +1,6 @@
 /** The `<shard-scope>` element: it decides when a figure runs, on which build, and what scenario it is given. */
 
-import type { Handle } from '../target/bindings/lean/shardscope.js';
+import type { Handle, Kept } from '../target/bindings/lean/shardscope.js';
 import { type Attachment, type Engine, anyEngine, decode, encode, fullEngine, isFull } from './engine.js';
 import { bytesOf } from './host.js';
 import { Mount, makeSheet } from './mount.js';
@@ -10,12 +10,8 @@ import type { Report, Scenario, ShardScopeElement, Step } from './types.js';
 
 type Send = (handle: Handle, ticket: number) => void;
 
-/** A scenario as the engine takes it: JSON, or a link's fragment. */
-interface Source {
-  text: string;
-  isLink: boolean;
-  attachments: Attachment[];
-}
+/** A scenario as the engine takes it: JSON, a link's fragment, or a large one that never left the engine. */
+type Source = { text: string; isLink: boolean; attachments: Attachment[] } | { kept: Kept };
 
 /** A file of more bytes than this goes to the full build as they are, to be read a slice at a time. */
 const LARGE_FILE = 100_000;
@@ -31,6 +27,13 @@ function isOurs(event: KeyboardEvent): boolean {
   if (event.defaultPrevented || target.matches('input[type=text], textarea, select')) return true;
   if (event.key === ' ' || event.key === 'Enter') return target.matches('button, a, input');
   return STEPPING_KEYS.test(event.key) && target.matches('input[type=range], [tabindex="0"]');
+}
+
+function sourceOf(handle: Handle): Source | undefined {
+  const kept = handle.keep();
+  if (kept) return { kept };
+  const text = handle.scenario();
+  return text ? { text, isLink: false, attachments: [] } : undefined;
 }
 
 function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
@@ -86,8 +89,8 @@ export function defineElement(): void {
       // Moving the element disconnects it for only an instant, and it carries on.
       queueMicrotask(() => {
         if (this.isConnected || !this.#mount) return;
-        const text = this.#isOpening ? undefined : this.#mount.handle.scenario();
-        if (text) this.#give({ text, isLink: false, attachments: [] });
+        const source = this.#isOpening ? undefined : sourceOf(this.#mount.handle);
+        if (source) this.#give(source);
         this.#mount.stop('the figure was removed from the page');
         this.#mount = undefined;
         this.#started = false;
@@ -95,9 +98,10 @@ export function defineElement(): void {
     }
 
     get scenario(): Scenario | null {
-      const given = this.#given?.isLink ? undefined : this.#given;
+      const given = this.#given && ('kept' in this.#given || !this.#given.isLink) ? this.#given : undefined;
       const text = this.#isOpening && given ? undefined : this.#mount?.handle.scenario();
-      return decode(text ?? given?.text ?? 'null', text ? [] : (given?.attachments ?? [])) as Scenario | null;
+      if (text || !given) return JSON.parse(text ?? 'null') as Scenario | null;
+      return ('kept' in given ? JSON.parse(given.kept.json()) : decode(given.text, given.attachments)) as Scenario;
     }
 
     set scenario(scenario: Scenario | null) {
@@ -230,6 +234,7 @@ export function defineElement(): void {
         const attributes = this.#pairs(this.#given ? [...this.#changedSince] : this.getAttributeNames());
         if (typeof source === 'string') return (handle, ticket) => handle.fail(source, ticket);
         if (source instanceof Uint8Array) return (handle, ticket) => handle.open(source, false, [], attributes, ticket);
+        if ('kept' in source) return (handle, ticket) => handle.reopen(source.kept, attributes, ticket);
         return (handle, ticket) => handle.open(source.text, source.isLink, source.attachments, attributes, ticket);
       });
     }

@@ -62,20 +62,31 @@ export function anyEngine(): Promise<Engine> {
 }
 
 /** Keys that travel beside some JSON, since they would be slow to write in it and to read back. */
-export type Attachment = Uint8Array | unknown[];
+export type Attachment = Uint8Array | unknown[] | Record<string, unknown[]>;
 
 const ATTACHMENT = '\0attachment';
 const LONG_LIST = 2000;
 /** Larger than the most key bytes that a scenario can hold, with room for line ends and quotes. */
 export const LARGEST_FILE = 2 ** 30;
 
+const isLongList = (list: unknown): list is string[] =>
+  Array.isArray(list) && list.length >= LONG_LIST && list.every((key) => typeof key === 'string');
+
+/** A copy of a long list of keys, or of `{list, bytes, requests}`. One with a fault stays in the JSON, where the error can say which step it is in. */
+function copyLong(keys: unknown): Attachment | undefined {
+  if (keys instanceof Set || Array.isArray(keys)) return [[...(keys as Iterable<unknown>)]].find(isLongList);
+  const columns = Object.entries(keys && Object.hasOwn(keys, 'list') ? keys : {}).filter(([, column]) => column !== undefined);
+  const { list, ...amounts } = Object.fromEntries(columns.map(([name, column]) => [name, Array.isArray(column) ? [...(column as unknown[])] : []]));
+  const isSound = isLongList(list) && Object.values(amounts).every((column) => column.length === list.length && column.every(Number.isFinite));
+  return isSound ? { list, ...amounts } : undefined;
+}
+
 /** JSON for the engine, and its attachments. If they are read `later`, they are copies, which the caller can't change. */
 export function encode(value: unknown, later = false): [string, Attachment[]] {
   const attachments: Attachment[] = [];
   const attach = ([name, field]: [string, unknown]) => {
-    const list = name === 'keys' && (field instanceof Set || Array.isArray(field)) ? [...(field as Iterable<unknown>)] : [];
-    // A list with a fault stays in the JSON, where the error can say which step it is in.
-    if (list.length >= LONG_LIST && list.every((key) => typeof key === 'string')) attachments.push(list);
+    const long = name === 'keys' && copyLong(field);
+    if (long) attachments.push(long);
     else if (field instanceof Uint8Array) attachments.push(later && field.length <= LARGEST_FILE ? new Uint8Array(field) : field);
     else return [name, field];
     return [name, { [ATTACHMENT]: attachments.length - 1 }];
@@ -94,6 +105,9 @@ export function encode(value: unknown, later = false): [string, Attachment[]] {
 
 /** Undoes `encode`. */
 export function decode(json: string, attachments: Attachment[]): unknown {
-  const restore = (_: string, value: Record<string, number> | null) => attachments[value?.[ATTACHMENT] ?? -1]?.slice() ?? value;
+  const restore = (_: string, value: Record<string, number> | null) => {
+    const attachment = attachments[value?.[ATTACHMENT] ?? -1];
+    return attachment ? structuredClone(attachment) : value;
+  };
   return JSON.parse(json, attachments.length > 0 ? restore : undefined);
 }

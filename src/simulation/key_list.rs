@@ -3,7 +3,7 @@
 use super::keys::COLUMNS;
 use super::limits;
 use crate::error::{Result, fail};
-use crate::json::{Field, number};
+use crate::json::number;
 use crate::pace::Pace;
 use crate::placement::scan::Lines;
 use hashbrown::hash_table::{Entry, HashTable};
@@ -159,10 +159,6 @@ impl Distinct {
             pace.spend(piece.len() / 16).await;
         }
         Distinct::with_capacity(lines, text.len())
-    }
-
-    pub fn insert_list(&mut self, list: Field) -> Result<()> {
-        list.list()?.try_for_each(|key| self.insert(Field { name: "each of the keys", ..key }.text()?).map(drop))
     }
 
     /// Takes a key with its size and its count of requests. A repeat keeps the larger size, and adds its requests.

@@ -49,15 +49,12 @@ impl KeySource {
         }
         match field.value {
             Value::Number(_) => Ok(KeySource::numbered(field.count(0, limits::KEYS)?)),
-            Value::Array(items) => {
+            given if given.is_array() || given.get("list").is_some() => {
                 crate::only_in_full!();
-                let mut keys = Distinct::with_capacity(items.len(), 0);
-                keys.insert_list(field)?;
+                let mut keys =
+                    Distinct::with_capacity(given.get("list").unwrap_or(given).as_array().map_or(0, Vec::len), 0);
+                read_list(field, &mut keys)?;
                 Ok(KeySource::new(KeySpec::List(Rc::new(keys.finish()))))
-            }
-            Value::Object(map) if map.contains_key("list") => {
-                crate::only_in_full!();
-                Ok(KeySource::new(KeySpec::List(Rc::new(read_measured(field)?))))
             }
             Value::Object(_) => {
                 let object = field.object(&["pattern", "count"])?;
@@ -116,24 +113,22 @@ pub(super) fn read_amount(field: Field) -> Result<f64> {
     field.amount_to(1e15)
 }
 
-/// A list of keys with their sizes, their counts of requests or both.
-fn read_measured(field: Field) -> Result<KeyList> {
-    let object = field.object(&["list", COLUMNS[0], COLUMNS[1]])?;
-    let list = object.need("list")?.list()?;
+/// Adds to `keys` a list, or `{list, bytes, requests}`, which has their sizes and their counts of requests too.
+pub(crate) fn read_list(field: Field, keys: &mut Distinct) -> Result<()> {
+    let object = field.value.is_object().then(|| field.object(&["list", COLUMNS[0], COLUMNS[1]])).transpose()?;
+    let list = object.map_or(Ok(field), |object| object.need("list"))?.list()?;
     let column = |name| {
-        object.read(name, |column| match column.list()? {
+        let read = |column: Field| match column.list()? {
             amounts if amounts.len() == list.len() => amounts.map(read_amount).collect::<Result<Vec<f64>>>(),
             amounts => fail!("{name} has {} numbers, and the list has {} keys", amounts.len(), list.len()),
-        })
+        };
+        object.and_then(|object| object.get(name)).map(read).transpose()
     };
-    let (columns, mut keys) = ([column(COLUMNS[0])?, column(COLUMNS[1])?], Distinct::with_capacity(list.len(), 0));
-    for (index, key) in list.enumerate() {
-        keys.insert_measured(
-            Field { name: "each of the keys", ..key }.text()?,
-            [0, 1].map(|which| columns[which].as_ref().map(|column| column[index])),
-        )?;
-    }
-    Ok(keys.finish())
+    let columns = [column(COLUMNS[0])?, column(COLUMNS[1])?];
+    list.enumerate().try_for_each(|(index, key)| {
+        let amounts = columns.each_ref().map(|column| Some(column.as_ref()?[index]));
+        keys.insert_measured(Field { name: "each of the keys", ..key }.text()?, amounts)
+    })
 }
 
 /// The bytes that so many keys of so many bytes take once each has `suffixes` suffixes.

@@ -4,9 +4,9 @@ use crate::import::decode_pieces;
 use crate::json::{self, Field};
 use crate::pace::Pace;
 use crate::simulation::key_list::{Distinct, KeyList};
-use crate::simulation::{limits, long_lists};
+use crate::simulation::{keys::read_list, limits, long_lists};
 use crate::{Error, Result};
-use js_sys::{Array, JSON, Uint8Array};
+use js_sys::{Array, JSON, Object, Reflect, Uint8Array};
 use serde_json::Value;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -14,7 +14,8 @@ use wasm_bindgen::prelude::*;
 const PIECE: u32 = 1 << 18;
 const KEYS_AT_ONCE: u32 = 2_048;
 
-/// JSON, as text or as a file's bytes, and the lists of keys that it refers to: each a `Uint8Array` or an array.
+/// JSON, as text or as a file's bytes, and the lists of keys that it refers to: each a `Uint8Array`, an array, or
+/// `{list, bytes, requests}` with arrays of one length.
 pub struct Given {
     pub source: JsValue,
     pub attachments: Vec<JsValue>,
@@ -31,8 +32,8 @@ impl Given {
         let mut lists = Vec::new();
         for attachment in &self.attachments {
             lists.push(Rc::new(match attachment.dyn_ref() {
-                Some(keys) => listed(keys, pace).await?,
-                None => lines(attachment.unchecked_ref(), pace).await?,
+                Some(bytes) => lines(bytes, pace).await?,
+                None => listed(attachment.unchecked_ref(), pace).await?,
             }));
         }
         let json = match self.source.as_string() {
@@ -64,14 +65,21 @@ async fn lines(bytes: &Uint8Array, pace: &Pace) -> Result<KeyList> {
     KeyList::from_lines(&copy, pace).await
 }
 
-async fn listed(array: &Array, pace: &Pace) -> Result<KeyList> {
-    let mut keys = Distinct::with_capacity(array.length() as usize, 0);
-    for first in (0..array.length()).step_by(KEYS_AT_ONCE as usize) {
+async fn listed(given: &Object, pace: &Pace) -> Result<KeyList> {
+    let columns: Vec<(JsValue, Array)> = match given.dyn_ref::<Array>() {
+        Some(list) => vec![("list".into(), list.clone())],
+        None => Object::keys(given).iter().zip(Object::values(given).iter().map(JsCast::unchecked_into)).collect(),
+    };
+    let count = columns.first().map_or(0, |(_, column)| column.length());
+    let (mut keys, slices) = (Distinct::with_capacity(count as usize, 0), Object::new());
+    for first in (0..count).step_by(KEYS_AT_ONCE as usize) {
+        for (name, column) in &columns {
+            _ = Reflect::set(&slices, name, &column.slice(first, first.saturating_add(KEYS_AT_ONCE)));
+        }
         // One string crosses into WASM far quicker than thousands.
-        let some = JSON::stringify(&array.slice(first, first.saturating_add(KEYS_AT_ONCE)));
-        let some = String::from(some.map_err(|_| Error("each of the keys must be text".into()))?);
-        keys.insert_list(Field { name: "keys", value: &json::parse(&some, "the list of keys")? })?;
-        pace.tell("Reading keys", first as usize, array.length() as usize);
+        let some = String::from(JSON::stringify(&slices).map_err(|_| Error("each of the keys must be text".into()))?);
+        read_list(Field { name: "keys", value: &json::parse(&some, "the list of keys")? }, &mut keys)?;
+        pace.tell("Reading keys", first as usize, count as usize);
         pace.spend(some.len() * 2).await;
     }
     Ok(keys.finish())

@@ -8,7 +8,7 @@ use super::requests::{Motion, Request};
 use crate::json::{self, Field};
 use crate::scene::{Color, Theme};
 use crate::simulation::key_list::KeyList;
-use crate::simulation::{link, scenario::field_names};
+use crate::simulation::{link, long_lists, scenario::field_names};
 use crate::{Error, FULL, NEEDS_FULL, Result, Scenario, Step};
 use js_sys::Uint8Array;
 use serde_json::Value;
@@ -53,6 +53,21 @@ pub fn on_panic(report: js_sys::Function) {
 pub struct Handle {
     app: yew::AppHandle<Figure>,
     published: Published,
+}
+
+/// A scenario that waits for its figure to be put back in the page.
+#[wasm_bindgen]
+pub struct Kept(Rc<Scenario>);
+
+#[wasm_bindgen]
+impl Kept {
+    pub fn json(&self) -> String {
+        json_of(&self.0)
+    }
+}
+
+fn json_of(scenario: &Scenario) -> String {
+    Value::from(scenario.to_json()).to_string()
 }
 
 /// Attributes arrive as a flat list of names and values.
@@ -130,6 +145,18 @@ impl Handle {
             None => Request::opening(Err(Error(NEEDS_FULL.into()))),
         };
         self.request(request, ticket);
+    }
+
+    /// The scenario on show, if it lists so much that writing its JSON would block the page.
+    pub fn keep(&self) -> Option<Kept> {
+        let scenario = self.published.borrow().as_ref()?.scenario().clone();
+        (FULL && scenario.listed_bytes() >= long_lists::LONG).then_some(Kept(scenario))
+    }
+
+    pub fn reopen(&self, kept: &Kept, attributes: Vec<String>, ticket: u32) {
+        if FULL {
+            self.request(Request::opening(fields(&attributes).and_then(|over| kept.0.with(&over, &[]))), ticket);
+        }
     }
 
     /// Shows an error that the loader met, such as a file that wasn't found.
@@ -221,7 +248,7 @@ impl Handle {
     }
 
     pub fn scenario(&self) -> Option<String> {
-        Some(Value::from(self.published.borrow().as_ref()?.scenario().to_json()).to_string())
+        Some(json_of(self.published.borrow().as_ref()?.scenario()))
     }
 
     pub fn report(&self) -> Option<String> {

@@ -131,3 +131,26 @@ test('a figure that is moved or put back keeps the steps that the reader took', 
   await user.press('Remove A');
   await user.shows({ steps: STEPS });
 });
+
+const MANY = Array.from({ length: 20_000 }, (_, index) => `鍵 ${index}`);
+
+test('a figure with a long list of keys is put back whole, under the attributes that changed meanwhile', async (t) => {
+  const user = await figure(t, '');
+  const keys = { list: MANY, bytes: MANY.map((_, index) => index / 2) };
+  const early = await user.figure.evaluate((it, given) => ((it.scenario = { keys: given }), it.scenario), keys);
+  assert.deepEqual(early, { keys });
+  await user.figure.evaluate((it) => it.ready);
+  await user.press('Add server');
+  const [report, away] = await user.figure.evaluate(async (it) => {
+    await it.ready;
+    it.remove();
+    await new Promise(requestAnimationFrame);
+    const seen = [it.report, it.scenario];
+    it.setAttribute('vnodes', '7');
+    document.body.append(it);
+    return seen;
+  });
+  assert.deepEqual([report, away], [null, { version: 1, keys, steps: [{ add: 'E' }] }]);
+  await user.press('Remove A');
+  await user.shows({ keys, vnodes: 7, steps: STEPS });
+});

@@ -74,6 +74,25 @@ test('a step gives its Report and its moves, as plain copies', () => {
   assert.deepEqual(simulation.scenario.keys, ['a', 'b']);
 });
 
+test('a long list keeps its sizes and requests, and a repeat merges with its first', () => {
+  const list = [...KEYS, KEYS[1]];
+  const keys = { requests: list.map(() => 2), list, bytes: list.map((_, index) => index) };
+  assert.deepEqual(new Simulation({ keys }).scenario.keys, {
+    list: KEYS,
+    bytes: KEYS.map((_, index) => (index === 1 ? 5000 : index)),
+    requests: KEYS.map((_, index) => (index === 1 ? 4 : 2)),
+  });
+  for (const [fault, words] of [
+    [{ bytes: [1] }, /bytes has 1 numbers, and the list has 5001 keys/],
+    [{ bytes: keys.bytes.with(4000, NaN) }, /bytes must be a finite number of at least 0, not "NaN"/],
+    [{ requests: keys.requests.with(4000, -1) }, /requests must be a finite number of at least 0, not -1/],
+    [{ sizes: keys.bytes }, /keys has no field "sizes"/],
+    [{ bytes: 7 }, /bytes must be a list/],
+  ]) {
+    assert.throws(() => new Simulation({ keys: { ...keys, ...fault } }), words);
+  }
+});
+
 test('with no servers there are no owners', () => {
   const simulation = new Simulation({ servers: 1, keys: ['a'], steps: [{ remove: 'A' }] });
   assert.deepEqual([simulation.owner('a'), [...simulation.owners(['a'])], simulation.copies('a')], [null, [65535], []]);
