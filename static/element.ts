@@ -153,8 +153,16 @@ export function defineElement(): void {
 
     #give(source: Source): void {
       this.#follow(this.#attributes.takeRecords());
+      this.#forget();
       this.#given = source;
       this.#changedSince.clear();
+    }
+
+    #forget(): void {
+      const given = this.#given;
+      this.#given = undefined;
+      // A request that is on its way may still need it.
+      if (given && 'kept' in given) void this.#sent.then(() => given.kept.free());
     }
 
     #stopWaiting(): void {
@@ -214,7 +222,7 @@ export function defineElement(): void {
 
     #follow(records: MutationRecord[]): void {
       const names = [...new Set(records.map((record) => record.attributeName!))];
-      if (names.includes('src')) this.#given = undefined;
+      if (names.includes('src')) this.#forget();
       names.forEach((name) => this.#changedSince.add(name));
       const mount = this.#mount;
       if (!mount) return;

@@ -69,6 +69,8 @@ const LONG_LIST = 2000;
 /** Larger than the most key bytes that a scenario can hold, with room for line ends and quotes. */
 export const LARGEST_FILE = 2 ** 30;
 
+const COLUMNS = ['bytes', 'requests'];
+const isAmount = (amount: unknown) => typeof amount === 'number' && amount >= 0 && amount <= 1e15;
 const isLongList = (list: unknown): list is string[] =>
   Array.isArray(list) && list.length >= LONG_LIST && list.every((key) => typeof key === 'string');
 
@@ -77,8 +79,8 @@ function copyLong(keys: unknown): Attachment | undefined {
   if (keys instanceof Set || Array.isArray(keys)) return [[...(keys as Iterable<unknown>)]].find(isLongList);
   const columns = Object.entries(keys && Object.hasOwn(keys, 'list') ? keys : {}).filter(([, column]) => column !== undefined);
   const { list, ...amounts } = Object.fromEntries(columns.map(([name, column]) => [name, Array.isArray(column) ? [...(column as unknown[])] : []]));
-  const isSound = isLongList(list) && Object.values(amounts).every((column) => column.length === list.length && column.every(Number.isFinite));
-  return isSound ? { list, ...amounts } : undefined;
+  const isSound = ([name, column]: [string, unknown[]]) => COLUMNS.includes(name) && column.length === list?.length && column.every(isAmount);
+  return isLongList(list) && Object.entries(amounts).every(isSound) ? { list, ...amounts } : undefined;
 }
 
 /** JSON for the engine, and its attachments. If they are read `later`, they are copies, which the caller can't change. */

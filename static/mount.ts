@@ -77,6 +77,8 @@ export class Mount {
     this.#stopped.abort();
     this.host.release(reason);
     this.#root.remove();
+    // Through this, a spare root would keep the element alive.
+    Reflect.deleteProperty(this.#root, 'addEventListener');
     if (panicked) return;
     this.handle.destroy();
     // Yew empties the root a moment later.

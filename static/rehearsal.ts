@@ -15,6 +15,7 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
   if (typeof requestIdleCallback !== 'function') return;
   await customElements.whenDefined('shard-scope');
   await figure.ready;
+  if (!figure.report || figure.getAttribute('controls') !== 'full') return;
   // A pause of more than a frame means that nothing is playing.
   while ((await idle()) < 20);
   const stage = Object.assign(document.createElement('div'), { inert: true });
@@ -25,7 +26,9 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
   stage.attachShadow({ mode: 'closed' }).append(double);
   document.body.append(stage);
   // A reader who starts early needs the frames more.
-  figure.addEventListener('shardscope-change', () => stage.remove(), { once: true });
+  for (const type of ['pointerdown', 'keydown', 'drop', 'hashchange', 'shardscope-change']) {
+    addEventListener(type, () => stage.remove(), { once: true });
+  }
   try {
     for (const act of ACTS) {
       if (!stage.isConnected) return;

@@ -155,7 +155,14 @@ impl Handle {
 
     pub fn reopen(&self, kept: &Kept, attributes: Vec<String>, ticket: u32) {
         if FULL {
-            self.request(Request::opening(fields(&attributes).and_then(|over| kept.0.with(&over, &[]))), ticket);
+            let scenario = fields(&attributes).and_then(|mut over| {
+                // As in its JSON, where `at` outlasts a change of steps.
+                if let Some(over) = over.as_object_mut().filter(|_| kept.0.has_future()) {
+                    over.entry("at").or_insert(kept.0.at.into());
+                }
+                kept.0.with(&over, &[])
+            });
+            self.request(Request::opening(scenario), ticket);
         }
     }
 

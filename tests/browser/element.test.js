@@ -154,3 +154,18 @@ test('a figure with a long list of keys is put back whole, under the attributes 
   await user.press('Remove A');
   await user.shows({ keys, vnodes: 7, steps: STEPS });
 });
+
+test('a figure is put back at the same step, however many keys it lists', async (t) => {
+  const user = await figure(t, '');
+  for (const keys of [MANY.slice(0, 20), MANY]) {
+    await user.figure.evaluate(async (it, scenario) => {
+      it.scenario = scenario;
+      await it.ready;
+      it.remove();
+      await new Promise(requestAnimationFrame);
+      it.setAttribute('steps', '[{"add":"X"},{"add":"Y"},{"add":"Z"}]');
+      document.body.append(it);
+    }, { keys, steps: STEPS, at: 1 });
+    await user.shows({ keys, steps: [{ add: 'X' }] });
+  }
+});

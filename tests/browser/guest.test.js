@@ -165,6 +165,22 @@ test('mounting and removing a figure 500 times leaves nothing behind', async (t)
   assert.deepEqual(leaks.map(([measure]) => `${measure} grew from ${warm[measure]} to ${last[measure]}`), []);
 });
 
+test('a figure that has been removed is collected, though no other takes its place', async (t) => {
+  const user = await (await tab(t)).visit(article(''));
+  await user.page.evaluate(async () => {
+    const figure = document.body.appendChild(document.createElement('shard-scope'));
+    figure.scenario = { keys: Array.from({ length: 20_000 }, (_, index) => `key:${index}`) };
+    await figure.ready;
+    figure.remove();
+    window.removed = new WeakRef(figure);
+  });
+  const devtools = await user.page.context().newCDPSession(user.page);
+  await eventually(async () => {
+    await devtools.send('HeapProfiler.collectGarbage');
+    assert.equal(await user.page.evaluate(() => Boolean(window.removed.deref())), false);
+  });
+});
+
 test('all that a plain figure downloads is at most 250,000 bytes gzipped', async (t) => {
   const figures = ['ring', 'modulo', 'rendezvous', 'slots'].map((algorithm) => `<shard-scope algorithm="${algorithm}"></shard-scope>`);
   const user = await (await tab(t)).visit(article(figures.join('')));

@@ -89,7 +89,7 @@ test('a long list keeps its sizes and requests, and a repeat merges with its fir
     [{ sizes: keys.bytes }, /keys has no field "sizes"/],
     [{ bytes: 7 }, /bytes must be a list/],
   ]) {
-    assert.throws(() => new Simulation({ keys: { ...keys, ...fault } }), words);
+    assert.throws(() => new Simulation({ steps: [{ set: { keys: { ...keys, ...fault } } }] }), new RegExp(`step 1: ${words.source}`));
   }
 });
 
