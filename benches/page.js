@@ -20,9 +20,10 @@ const wanted = (name) => !process.env.ONLY || process.env.ONLY.split(',').includ
 async function open(scenario, deviceScaleFactor = 1) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 620 }, deviceScaleFactor });
   page.setDefaultTimeout(300_000);
-  await page.goto(`${server.site}index.html`);
+  const fields = Object.entries(scenario).map(([name, value]) => [name, typeof value === 'object' ? JSON.stringify(value) : value]);
+  await page.goto(`${server.site}index.html#${new URLSearchParams(fields)}`);
   await settled(page);
-  await page.evaluate(async (given) => {
+  await page.evaluate(async () => {
     window.figure = document.querySelector('shard-scope');
     window.find = (selector, text = '') => [...figure.shadowRoot.querySelectorAll(selector)].find((it) => it.textContent.startsWith(text));
     window.nextFrame = () => new Promise(requestAnimationFrame);
@@ -38,12 +39,11 @@ async function open(scenario, deviceScaleFactor = 1) {
     window.studied = async () => {
       while (find('[aria-busy=true]')) await nextFrame();
     };
-    figure.scenario = given;
-    await figure.ready;
+    if (find('[role=alert]')) throw new Error(find('[role=alert]').textContent);
     await studied();
     window.longest = 0;
     new PerformanceObserver((list) => (window.longest = Math.max(longest, ...list.getEntries().map((it) => it.duration)))).observe({ type: 'longtask' });
-  }, scenario);
+  });
   return page;
 }
 
@@ -70,7 +70,8 @@ async function frames() {
 }
 
 const click = (name) => `find('button', '${name}').click(); await changed();`;
-const slide = (selector, values) => `for (const value of ${JSON.stringify(values)}) {
+// Each input has a task of its own, as a reader's has.
+const slide = (selector, values) => `for (const value of ${JSON.stringify(values)}) { await scheduler.yield();
   Object.assign(${selector}, { value }).dispatchEvent(new Event('input', { bubbles: true, composed: true })); await changed(); }`;
 const download = (name) => `await new Promise((done) => { HTMLAnchorElement.prototype.click = done; find('button', '${name}').click(); });`;
 const importing = `figure.dispatchEvent(drop); while (!find('button.main:not([aria-disabled])', 'Use')) await nextFrame(); ${click('Use these')}`;
