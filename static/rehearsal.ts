@@ -3,9 +3,9 @@
  * click miss its frame. So a second playground plays a few changes unseen, once, when the page has nothing else to do.
  */
 
-import type { Scenario, ShardScopeElement } from './types.js';
+import type { ShardScopeElement } from './types.js';
 
-const ACTS: Scenario[] = [{ algorithm: 'ring' }, { algorithm: 'rendezvous' }, { algorithm: 'slots' }, { algorithm: 'modulo' }, { view: 'compare' }];
+const CLICKS = ['Add server', 'Rendezvous', 'Add server', 'Slots', 'Add server', 'Modulo', 'Ring', 'Compare', 'Add server', 'Undo'];
 
 /** Waits for a pause, and returns how many milliseconds it should last. */
 const idle = () => new Promise<number>((done) => requestIdleCallback((pause) => done(pause.timeRemaining())));
@@ -22,7 +22,7 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
   stage.style.cssText = 'position: fixed; inset: 0; overflow: hidden; visibility: hidden; opacity: 0; --shardscope-height: 100dvh';
   const double = document.createElement('shard-scope');
   double.setAttribute('controls', 'full');
-  double.addEventListener('shardscope-change', (event) => event.stopPropagation());
+  for (const type of ['click', 'shardscope-change']) double.addEventListener(type, (event) => event.stopPropagation());
   stage.attachShadow({ mode: 'closed' }).append(double);
   document.body.append(stage);
   // A reader who starts early needs the frames more.
@@ -30,13 +30,11 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
     addEventListener(type, () => stage.remove(), { once: true });
   }
   try {
-    for (const act of ACTS) {
-      if (!stage.isConnected) return;
-      double.scenario = act;
+    for (const name of CLICKS) {
       await double.ready;
       await idle();
-      if (stage.isConnected) await double.apply({ add: 'E' });
-      await idle();
+      if (!stage.isConnected) return;
+      [...double.shadowRoot!.querySelectorAll('button')].find((button) => button.textContent.startsWith(name))?.click();
     }
   } finally {
     stage.remove();

@@ -95,10 +95,12 @@ impl Figure {
             Some(text("span", "place", &place)),
             shown.simulation.change().map(|_| self.checkbox("Moved only", moved_only, toggle)),
         ];
+        // A render that comes before the size is known is only measured, never seen.
+        let rows = (size.width > 0.0).then(|| self.rows_in_view(&frame, &table, size, (first, total)));
         html! {
             <div class="rule keys">
                 <div class="scroller" data-picture={NAME} tabindex="0" role="group" aria-label={table.caption.clone()} {onscroll}>
-                    <div ~style={extent}>{self.rows_in_view(&frame, &table, size, (first, total))}</div>
+                    <div ~style={extent}>{for rows}</div>
                 </div>
                 {group("under", footer)}
             </div>
@@ -145,7 +147,8 @@ impl Figure {
                 Standing::Other => ("", ""),
                 Standing::Absent => ("absent", " out of the contest"),
             };
-            html! { <td><div {class} ~style={style}>{cell.text()}{text("span", "unseen", spoken)}</div></td> }
+            let spoken = (!spoken.is_empty()).then(|| text("span", "unseen", spoken));
+            html! { <td><div {class} ~style={style}>{cell.text()}{for spoken}</div></td> }
         };
         let ((owner, moved), chosen) = (row.owner(frame, changed), key.to_owned());
         let trace = self.button(

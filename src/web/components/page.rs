@@ -1,6 +1,6 @@
 //! The whole figure, top to bottom.
 
-use super::widgets::{group, press, table, tag, text};
+use super::widgets::{press, table, tag, text};
 use crate::FULL;
 use crate::simulation::look::View;
 use crate::web::controls::Control;
@@ -50,17 +50,12 @@ impl Figure {
         let view = shown.look.view();
         let name = if full { "main" } else { "div" };
         if FULL && view == View::Lessons {
-            return tag(name, "body", group("work", vec![Some(self.course()), self.sheet(shown)]));
+            return tag(name, "body", self.work_area(shown, vec![self.course()]));
         }
         let lesson = self.lesson.as_ref().filter(|_| FULL);
-        let work = vec![
-            Some(self.headline(shown)),
-            Some(self.stage(shown)),
-            Some(tag("div", "unseen", table(&shown.servers))),
-            self.sheet(shown),
-        ];
+        let work = vec![self.headline(shown), self.stage(shown), tag("div", "unseen", table(&shown.servers))];
         let parts = [
-            Some(group("work", work)),
+            Some(self.work_area(shown, work)),
             (view == View::Bits || view.is_plain() && (self.offers(Control::Trace) || shown.look.trace.is_some()))
                 .then(|| self.trace(shown)),
             (FULL && self.controls.has(Control::Timeline) && !(full && lesson.is_some())).then(|| self.timeline(shown)),

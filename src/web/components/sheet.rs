@@ -1,7 +1,7 @@
 //! Sheets slide over the pictures. They aren't modal, so the picture can be watched while a setting changes.
 
 use super::share::Sharing;
-use super::widgets::{Button, press, text};
+use super::widgets::{Button, group, press, text};
 use crate::FULL;
 use crate::placement::Seat;
 use crate::web::figure::Figure;
@@ -25,22 +25,39 @@ impl Sheet {
     pub fn data() -> Sheet {
         Sheet::Data(0, 0)
     }
+
+    fn is_wide(&self) -> bool {
+        matches!(self, Sheet::Data(..) | Sheet::Share(_) | Sheet::Import)
+    }
 }
 
 impl Figure {
-    pub fn sheet(&self, shown: &Rc<Shown>) -> Option<Html> {
-        let (title, wide, content) = match self.sheet.as_ref()? {
-            Sheet::Data(table, first) => ("Data", true, self.data(shown, *table, *first)),
+    /// The area of the pictures: `parts`, and the sheet over them if one is open.
+    pub fn work_area(&self, shown: &Rc<Shown>, parts: Vec<Html>) -> Html {
+        let sheet = self.sheet(shown);
+        // With `:has(.sheet)` in place of these classes, the browser restyles everything whenever an element is added.
+        let class = match self.sheet.as_ref().filter(|_| sheet.is_some()).map(Sheet::is_wide) {
+            Some(true) => "work covered",
+            Some(false) => "work covered partly",
+            None => "work",
+        };
+        group(class, parts.into_iter().map(Some).chain([sheet]).collect())
+    }
+
+    fn sheet(&self, shown: &Rc<Shown>) -> Option<Html> {
+        let sheet = self.sheet.as_ref()?;
+        let (title, content) = match sheet {
+            Sheet::Data(table, first) => ("Data", self.data(shown, *table, *first)),
             _ if !FULL => return None,
-            Sheet::Settings => ("Settings", false, self.settings(shown)),
-            Sheet::Server(seat) => ("Server", false, self.server(shown, *seat)?),
-            Sheet::Help => ("How it works", false, self.help(shown)),
-            Sheet::Share(sharing) => ("Share", true, self.share(shown, sharing)),
-            Sheet::Import => ("Your cluster", true, self.import_sheet()),
-            Sheet::Author => ("Write a lesson", false, self.author(shown)),
+            Sheet::Settings => ("Settings", self.settings(shown)),
+            Sheet::Server(seat) => ("Server", self.server(shown, *seat)?),
+            Sheet::Help => ("How it works", self.help(shown)),
+            Sheet::Share(sharing) => ("Share", self.share(shown, sharing)),
+            Sheet::Import => ("Your cluster", self.import_sheet()),
+            Sheet::Author => ("Write a lesson", self.author(shown)),
         };
         Some(html! {
-            <div class={classes!("sheet", "form", wide.then_some("wide"))} role="dialog" aria-label={title} tabindex="-1">
+            <div class={classes!("sheet", "form", sheet.is_wide().then_some("wide"))} role="dialog" aria-label={title} tabindex="-1">
                 <div class="head">{text("h2", "", title)}{self.button("×", press(Figure::close_layer)).class("plain").named("Close").html()}</div>
                 <div class="content" tabindex="0">{content}</div>
             </div>
