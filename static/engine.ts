@@ -28,7 +28,7 @@ export function setHome(given: Home): void {
   home = given;
 }
 
-export function isFull(engine: Engine | undefined): boolean {
+export function isFull(engine: Engine): boolean {
   return engine === full;
 }
 
@@ -76,7 +76,10 @@ const isLongList = (list: unknown): list is string[] =>
 
 /** A copy of a long list of keys, or of `{list, bytes, requests}`. One with a fault stays in the JSON, where the error can say which step it is in. */
 function copyLong(keys: unknown): Attachment | undefined {
-  if (keys instanceof Set || Array.isArray(keys)) return [[...(keys as Iterable<unknown>)]].find(isLongList);
+  if (keys instanceof Set || Array.isArray(keys)) {
+    const copy = [...(keys as Iterable<unknown>)];
+    return isLongList(copy) ? copy : undefined;
+  }
   const columns = Object.entries(keys && Object.hasOwn(keys, 'list') ? keys : {}).filter(([, column]) => column !== undefined);
   const { list, ...amounts } = Object.fromEntries(columns.map(([name, column]) => [name, Array.isArray(column) ? [...(column as unknown[])] : []]));
   const isSound = ([name, column]: [string, unknown[]]) => COLUMNS.includes(name) && column.length === list?.length && column.every(isAmount);

@@ -1,6 +1,7 @@
 //! The simulation for JavaScript, with no DOM. `static/simulation.ts` gives it its public shape.
 
 use super::given::{self, Given};
+use super::handle::json_of;
 use crate::import::{self, keys::Choice};
 use crate::json::{self, Field};
 use crate::pace::{Pace, finish};
@@ -9,7 +10,6 @@ use crate::scene::{Theme, export};
 use crate::simulation::{cluster_steps::read_command, fields, look};
 use crate::{Scenario, Simulation, Step};
 use js_sys::Uint8Array;
-use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -39,7 +39,7 @@ impl Core {
     }
 
     pub fn scenario(&self) -> String {
-        Value::from(self.simulation.scenario().to_json()).to_string()
+        json_of(self.simulation.scenario())
     }
 
     /// Makes room for at least so many bytes of keys, and returns their address.

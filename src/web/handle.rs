@@ -66,7 +66,7 @@ impl Kept {
     }
 }
 
-fn json_of(scenario: &Scenario) -> String {
+pub(super) fn json_of(scenario: &Scenario) -> String {
     Value::from(scenario.to_json()).to_string()
 }
 
