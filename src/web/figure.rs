@@ -89,6 +89,10 @@ pub struct Figure {
     pub announce: bool,
     /// A selector for what takes the focus after the next render.
     pub focus_next: Option<&'static str>,
+    /// Whether a change was drawn between frames, and the browser is yet to show it.
+    pub is_unseen: bool,
+    /// The time after which the next render leaves its new pictures to the frame after.
+    pub picture_deadline: Option<f64>,
     /// Set by an action that needs no render.
     pub quiet: bool,
     /// Set by a frame in which nothing changed but the time, so that still pictures aren't painted again.
@@ -136,6 +140,8 @@ impl Component for Figure {
             answers: Vec::new(),
             announce: false,
             focus_next: None,
+            is_unseen: false,
+            picture_deadline: None,
             quiet: false,
             only_time_passed: false,
         }
@@ -144,8 +150,11 @@ impl Component for Figure {
     fn update(&mut self, _: &Context<Self>, action: Message) -> bool {
         (self.quiet, self.only_time_passed) = (false, false);
         action(self);
-        if self.playback.wants_frames() || self.is_busy() || FULL && self.playback.visible && self.study.is_running() {
+        let has_work = FULL && (self.pictures.is_unfinished || self.playback.visible && self.study.is_running());
+        if self.playback.wants_frames() || self.is_busy() || has_work || self.picture_deadline.is_some() {
             self.host.request_frame();
+        } else {
+            self.is_unseen = false;
         }
         self.pictures.stale |= !self.only_time_passed && !self.quiet;
         !self.quiet
@@ -158,9 +167,10 @@ impl Component for Figure {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         // Tables and buttons are laid out for the pictures' sizes, which are known only now.
-        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting)) {
+        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), self.picture_deadline) {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
+        self.picture_deadline = None;
         self.paint();
         self.scroll_table();
         if let Some(selector) = self.focus_next.take() {

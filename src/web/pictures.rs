@@ -4,6 +4,7 @@ use super::canvas;
 use super::components::Sheet;
 use super::controls::Control;
 use super::figure::Figure;
+use super::host::now;
 use crate::scene::{Frame, Pick, Point, Rect, Scene};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -33,6 +34,8 @@ pub struct Pictures {
     pub stale: bool,
     /// The still pictures that were left out of date while out of sight, so that a change would keep its frames.
     owed: Vec<String>,
+    /// Whether a new picture was left empty, for the next frame to fill.
+    pub is_unfinished: bool,
 }
 
 impl Pictures {
@@ -45,6 +48,7 @@ impl Pictures {
             font: crate::paint::SANS.into(),
             stale: true,
             owed: Vec::new(),
+            is_unfinished: false,
             magnification: 1.0,
         }
     }
@@ -77,8 +81,8 @@ impl Pictures {
         self.sizes.iter().find(|size| size.0 == name).map(|size| size.1).unwrap_or_default()
     }
 
-    /// Returns whether any size has changed.
-    pub fn measure(&mut self, presenting: bool) -> bool {
+    /// Returns whether a size that the render asked for has changed. Past the `deadline`, a new picture gets no size yet.
+    pub fn measure(&mut self, presenting: bool, deadline: Option<f64>) -> bool {
         if !self.stale {
             return false;
         }
@@ -92,9 +96,15 @@ impl Pictures {
             let [width, height] = [element.client_width(), element.client_height()].map(|length| length as f32 / scale);
             Some((declared.name.clone(), Rect::new(0.0, 0.0, width, height)))
         };
-        let sizes: Vec<(String, Rect)> = self.declared.borrow().iter().filter_map(size).collect();
-        let changed = sizes.iter().any(|(name, size)| self.known_size(name) != *size);
-        self.sizes = sizes;
+        let declared = self.declared.borrow();
+        let mut sizes: Vec<(String, Rect)> = declared.iter().filter_map(size).collect();
+        let count = sizes.len();
+        if crate::FULL && deadline.is_some_and(|deadline| now() > deadline) {
+            sizes.retain(|(name, _)| self.sizes.iter().any(|known| known.0 == *name));
+        }
+        let was_asked = |name: &str| declared.iter().any(|it| it.name == name && it.draw.is_none());
+        let changed = sizes.iter().any(|(name, size)| self.known_size(name) != *size && was_asked(name));
+        (self.is_unfinished, self.sizes) = (sizes.len() < count, sizes);
         changed || is_new
     }
 }

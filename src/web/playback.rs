@@ -104,6 +104,10 @@ impl Figure {
 
     /// One frame of the clock.
     pub fn tick(&mut self, now: f64) {
+        // Drawing again before the browser has shown anything would only hold the change back.
+        if std::mem::take(&mut self.is_unseen) {
+            return self.quiet = true;
+        }
         let (before, busy) = (self.playback.time, self.is_busy());
         let ahead = self.shown.as_ref().is_some_and(|shown| shown.scenario().has_future());
         let due = self.playback.advance(now);
@@ -114,7 +118,8 @@ impl Figure {
         } else {
             self.work();
         }
-        self.only_time_passed = !(busy || due || FULL && self.study.has_news);
+        self.is_unseen = false;
+        self.only_time_passed = !(busy || due || FULL && (self.study.has_news || self.pictures.is_unfinished));
         self.quiet = self.only_time_passed && !ended && before == self.playback.time;
     }
 }

@@ -50,7 +50,8 @@ impl Figure {
         let (more_rows, more_columns) =
             (total.saturating_sub(rows), if by_server { shown.cast.roles.len().saturating_sub(columns) } else { 0 });
         let (first, mut column) = (state.row.min(more_rows), state.column.min(more_columns));
-        if let Some(wanted) = state.reveal.take().filter(|_| by_server) {
+        let is_measured = size.width > 0.0;
+        if is_measured && let Some(wanted) = state.reveal.take().filter(|_| by_server) {
             column = Window::reveal(wanted, column, columns).min(more_columns);
             state.scroll_to.set(Some(((column as f32 * COLUMN_STEP) as i32, -1)));
         }
@@ -92,11 +93,10 @@ impl Figure {
         };
         let footer = vec![
             Some(text("span", "caption", &table.caption)),
-            Some(text("span", "place", &place)),
+            is_measured.then(|| text("span", "place", &place)),
             shown.simulation.change().map(|_| self.checkbox("Moved only", moved_only, toggle)),
         ];
-        // A render that comes before the size is known is only measured, never seen.
-        let rows = (size.width > 0.0).then(|| self.rows_in_view(&frame, &table, size, (first, total)));
+        let rows = is_measured.then(|| self.rows_in_view(&frame, &table, size, (first, total)));
         html! {
             <div class="rule keys">
                 <div class="scroller" data-picture={NAME} tabindex="0" role="group" aria-label={table.caption.clone()} {onscroll}>
@@ -147,8 +147,8 @@ impl Figure {
                 Standing::Other => ("", ""),
                 Standing::Absent => ("absent", " out of the contest"),
             };
-            let spoken = (!spoken.is_empty()).then(|| text("span", "unseen", spoken));
-            html! { <td><div {class} ~style={style}>{cell.text()}{for spoken}</div></td> }
+            let spoken = (!spoken.is_empty()).then(|| text("span", "", spoken));
+            html! { <td class="bar-cell"><div {class} ~style={style}>{cell.text()}{for spoken}</div></td> }
         };
         let ((owner, moved), chosen) = (row.owner(frame, changed), key.to_owned());
         let trace = self.button(
