@@ -25,7 +25,7 @@ async function open(scenario, deviceScaleFactor = 1) {
   await settled(page);
   await page.evaluate(async () => {
     window.figure = document.querySelector('shard-scope');
-    window.find = (selector, text = '') => [...figure.shadowRoot.querySelectorAll(selector)].find((it) => it.textContent.startsWith(text));
+    window.find = (selector, text = '') => [...figure.shadowRoot.querySelectorAll(selector)].find((it) => (it.ariaLabel ?? it.textContent).startsWith(text));
     window.nextFrame = () => new Promise(requestAnimationFrame);
     window.changed = () => new Promise((done) => figure.addEventListener('shardscope-change', done, { once: true }));
     /** The frames a second that the page manages over one second. */
@@ -69,7 +69,9 @@ async function frames() {
   printTable(`Frames during a change, as a share of an idle page's ${round(idle)} a second`, ['View', '600 keys', 'HiDPI', '1M keys, 100 servers', 'HiDPI'], rows);
 }
 
-const click = (name) => `find('button', '${name}').click(); await changed();`;
+const press = (name) => `find('button', '${name}').click();`;
+const click = (name) => `${press(name)} await changed();`;
+const until = (condition) => `while (!(${condition})) await nextFrame();`;
 // Each input has a task of its own, as a reader's has.
 const slide = (selector, values) => `for (const value of ${JSON.stringify(values)}) { await scheduler.yield();
   Object.assign(${selector}, { value }).dispatchEvent(new Event('input', { bubbles: true, composed: true })); await changed(); }`;
@@ -86,10 +88,16 @@ const ACTIONS = {
   'A later one': [{}, `${click('Add server')} await frameRate();`, click('Add server')],
   'Switch to slots': [{ steps: [{ add: 'x' }] }, '', click('Slots')],
   'Switch to rendezvous': [{ steps: [{ add: 'x' }] }, '', click('Rendezvous')],
-  'Drag virtual nodes through 5 stops': [{}, "find('button', 'Settings').click(); await nextFrame();", slide("find('.pair input[type=range]')", [6, 7, 8, 9, 10])],
+  'The same, until its table is filled': [{ steps: [{ add: 'x' }] }, '', `${click('Rendezvous')} ${until("find('.scroller td')")}`],
+  'Open Settings': [{ steps: [{ add: 'x' }] }, '', press('Settings')],
+  'Open Share': [{ steps: [{ add: 'x' }] }, '', press('Share')],
+  'Open Lessons': [{ steps: [{ add: 'x' }] }, '', click('Lessons')],
+  'Change the theme': [{ steps: [{ add: 'x' }] }, '', click('Use the')],
+  'Drag virtual nodes through 5 stops': [{}, press('Settings'), slide("find('.pair input[type=range]')", [6, 7, 8, 9, 10])],
   'Scrub 1,000 slot steps to 5 places': [{ algorithm: 'slots', steps }, '', slide("find('.scrub input')", [100, 900, 500, 501, 20])],
   'Scroll the weight table for 30 frames': [{ algorithm: 'rendezvous' }, '', "for (let i = 0; i < 30; i++) { find('.scroller').scrollTop += 500; await nextFrame(); }"],
   'Switch to Compare': [{ steps: [{ add: 'x' }] }, '', click('Compare')],
+  'The same, until its panels are drawn': [{ steps: [{ add: 'x' }] }, '', `${click('Compare')} ${until("find('.panel canvas[width]')")}`],
   'Compare, with its scoreboard and charts': [{ steps: [{ add: 'x' }] }, '', `${click('Compare')} await studied();`],
   'Add server under Zipf traffic': [VIEWS.traffic, '', click('Add server')],
   'Import a file of keys': [{ keys: 1 }, '', importing],
@@ -97,7 +105,10 @@ const ACTIONS = {
   'Give the element its keys as bytes': [{ keys: 1 }, '', 'figure.scenario = { keys: bytes }; await figure.ready;'],
   'Give the element a list of keys': [{ keys: 1 }, listing, 'figure.scenario = { keys }; await figure.ready;'],
   'The same, with their sizes': [{ keys: 1 }, `${listing} const sizes = keys.map((key) => key.length);`, 'figure.scenario = { keys: { list: keys, bytes: sizes } }; await figure.ready;'],
-  'Take that figure out, and put it back': [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.remove(); await nextFrame(); document.body.append(figure); await figure.ready;'],
+  "Read such a figure's scenario": [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.scenario;'],
+  'Read back the list that was given': [{ keys: 1 }, `${listing} figure.scenario = { keys }; await figure.ready;`, 'figure.scenario.keys;'],
+  'Read as a list the bytes that were given': [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.scenario.keys;'],
+  'Take such a figure out, and put it back': [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.remove(); await nextFrame(); document.body.append(figure); await figure.ready;'],
   'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', download('CSV')],
   'Export an animated SVG': [{ steps: [{ add: 'x' }] }, share, download('Animated SVG')],
   'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],
@@ -116,8 +127,11 @@ async function act([scenario, first, script], size, files) {
     });
     const bytes = new Uint8Array(await lines.arrayBuffer());
     ${first} await new Promise((done) => setTimeout(done, 2000));
+    // From the start of a frame to the end of one, so that painting counts and waiting for the screen doesn't.
+    await nextFrame();
     window.longest = 0;
     const start = performance.now(); ${script}
+    await scheduler.postTask(() => {}, { priority: 'user-blocking' });
     const elapsed = performance.now() - start;
     await nextFrame(); await nextFrame();
     return [elapsed, longest];

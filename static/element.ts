@@ -99,9 +99,12 @@ export function defineElement(): void {
 
     get scenario(): Scenario | null {
       const given = this.#given && ('kept' in this.#given || !this.#given.isLink) ? this.#given : undefined;
-      const text = this.#isOpening && given ? undefined : this.#mount?.handle.scenario();
-      if (text || !given) return JSON.parse(text ?? 'null') as Scenario | null;
-      return ('kept' in given ? JSON.parse(given.kept.json()) : decode(given.text, given.attachments)) as Scenario;
+      const source = (this.#mount && !(this.#isOpening && given) ? sourceOf(this.#mount.handle) : undefined) ?? given;
+      if (!source) return null;
+      if (!('kept' in source)) return decode(source.text, (index) => source.attachments[index]!) as Scenario;
+      // The one that was given is freed once another is.
+      const kept = source === given ? source.kept.copy() : source.kept;
+      return decode(kept.outline(), (index) => kept.attachment(index) as Attachment | string) as Scenario;
     }
 
     set scenario(scenario: Scenario | null) {
@@ -229,10 +232,17 @@ export function defineElement(): void {
       const known = mount.engine.fieldNames().map((name) => name.toLowerCase());
       const fields = names.filter((name) => name === 'src' || (name !== 'title' && known.includes(name)));
       const settings = names.filter((name) => ['controls', 'theme', 'autoplay'].includes(name));
-      if (settings.includes('theme')) mount.dress();
       if (fields.length + settings.length === 0) return;
-      if (!mount.handle.report() || fields.some((name) => !LOOKS.includes(name) || !this.hasAttribute(name))) return this.#open();
-      this.#settle(async () => (handle, ticket) => handle.look(this.#pairs(fields), ticket));
+      const dress = () => settings.includes('theme') && this.#mount?.dress();
+      if (!mount.handle.report() || fields.some((name) => !LOOKS.includes(name) || !this.hasAttribute(name))) {
+        dress();
+        return this.#open();
+      }
+      // Sent together, the two are drawn once.
+      this.#settle(async () => (handle, ticket) => {
+        dress();
+        handle.look(this.#pairs(fields), ticket);
+      });
     }
 
     #open(): void {

@@ -108,11 +108,22 @@ export function encode(value: unknown, later = false): [string, Attachment[]] {
   return [json ?? 'null', attachments];
 }
 
-/** Undoes `encode`. */
-export function decode(json: string, attachments: Attachment[]): unknown {
-  const restore = (_: string, value: Record<string, number> | null) => {
-    const attachment = attachments[value?.[ATTACHMENT] ?? -1];
-    return attachment ? structuredClone(attachment) : value;
-  };
-  return JSON.parse(json, attachments.length > 0 ? restore : undefined);
+type Holder = { keys?: Record<string, number>; steps?: ({ set?: Holder } | null)[] } | null | undefined;
+
+/** Undoes `encode` for a scenario. An attachment, or its JSON, is asked for and copied only once its `keys` are read. */
+export function decode(json: string, attachment: (index: number) => Attachment | string): unknown {
+  const scenario = JSON.parse(json) as Holder;
+  const sets = Array.isArray(scenario?.steps) ? scenario.steps.map((step) => step?.set) : [];
+  for (const holder of [scenario, ...sets]) {
+    const index = holder?.keys?.[ATTACHMENT];
+    if (index === undefined) continue;
+    let read = (): unknown => {
+      const given = attachment(index);
+      write(typeof given === 'string' ? JSON.parse(given) : (copyLong(given) ?? structuredClone(given)));
+      return read();
+    };
+    const write = (keys: unknown) => void (read = () => keys);
+    Object.defineProperty(holder, 'keys', { get: () => read(), set: write });
+  }
+  return scenario;
 }

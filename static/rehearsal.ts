@@ -5,7 +5,10 @@
 
 import type { ShardScopeElement } from './types.js';
 
-const CLICKS = ['Add server', 'Rendezvous', 'Add server', 'Slots', 'Add server', 'Modulo', 'Ring', 'Compare', 'Add server', 'Undo'];
+const CLICKS = [
+  ['Add server', 'Rendezvous', 'Add server', 'Slots', 'Add server', 'Modulo', 'Compare', 'Add server', 'Undo', 'Lessons', 'Ring'],
+  ['Settings', 'How it works', 'Data', 'Your cluster', 'Share', 'Use the'],
+].flat();
 
 /** Waits for a pause, and returns how many milliseconds it should last. */
 const idle = () => new Promise<number>((done) => requestIdleCallback((pause) => done(pause.timeRemaining())));
@@ -34,7 +37,7 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
       await double.ready;
       await idle();
       if (!stage.isConnected) return;
-      [...double.shadowRoot!.querySelectorAll('button')].find((button) => button.textContent.startsWith(name))?.click();
+      [...double.shadowRoot!.querySelectorAll('button')].find((button) => (button.ariaLabel ?? button.textContent).startsWith(name))?.click();
     }
   } finally {
     stage.remove();

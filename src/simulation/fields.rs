@@ -1,7 +1,7 @@
 //! The fields that say how keys are placed. A scenario starts from them, `set` changes them and a panel overrides them.
 
 use super::key_list::KeyList;
-use super::keys::KeySource;
+use super::keys::{KeySource, WriteList, whole};
 use super::limits;
 use super::servers::{read_replicas, read_servers};
 use super::traffic::Traffic;
@@ -102,9 +102,13 @@ impl Fields {
     }
 
     pub fn to_json(&self) -> Map {
+        self.json_with(&mut whole)
+    }
+
+    pub(super) fn json_with(&self, write: WriteList) -> Map {
         let mut map = self.written.clone();
         if let Some(list) = self.key_list().filter(|_| crate::FULL) {
-            json::put(&mut map, "keys", list.to_json());
+            json::put(&mut map, "keys", write(list));
         }
         map
     }

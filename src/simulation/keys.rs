@@ -4,7 +4,7 @@ use super::key_list::{Distinct, KeyList};
 use super::key_set::KeySet;
 use super::limits;
 use crate::error::{Result, fail};
-use crate::json::Field;
+use crate::json::{self, Field};
 use crate::pace::Pace;
 use crate::words::quoted;
 use serde_json::Value;
@@ -16,6 +16,22 @@ pub const DEFAULT_PATTERN: &str = "user:%d";
 
 /// The one field of an object that stands, in JSON, for keys that were passed beside it as bytes.
 pub const ATTACHMENT: &str = "\0attachment";
+
+/// Gives the JSON that stands for a list of keys.
+pub type WriteList<'a> = &'a mut dyn FnMut(&Rc<KeyList>) -> Value;
+
+/// Writes a list whole.
+pub(super) fn whole(list: &Rc<KeyList>) -> Value {
+    if crate::FULL { list.to_json() } else { Value::Null }
+}
+
+/// Adds each list to `attachments` and writes only its number, which is quick however long the list is.
+pub fn attaching(attachments: &mut Vec<Rc<KeyList>>) -> impl FnMut(&Rc<KeyList>) -> Value {
+    |list| {
+        attachments.push(list.clone());
+        json::one(ATTACHMENT, (attachments.len() - 1).into())
+    }
+}
 
 /// What JSON calls the keys' sizes and their counts of requests.
 pub(super) const COLUMNS: [&str; 2] = ["bytes", "requests"];

@@ -1,5 +1,6 @@
 //! A new scenario that starts where another has got to.
 
+use super::keys::attaching;
 use super::layout::Layout;
 use super::step::Action;
 use super::{Scenario, Simulation};
@@ -13,9 +14,10 @@ impl Simulation {
     /// afresh unless the system takes tokens.
     pub fn as_start(&self) -> Result<Scenario> {
         let (scenario, placed) = (self.scenario(), &self.after);
-        let mut start = scenario.to_json();
+        let mut lists = Vec::new();
+        let mut start = scenario.json_with(&mut attaching(&mut lists));
         for step in scenario.past().iter().filter(|step| matches!(step.action, Action::Set(_) | Action::Show(..))) {
-            let mut step = step.to_json();
+            let mut step = step.json_with(&mut attaching(&mut lists));
             if let Some(Value::Object(fields)) = step.remove("set").or_else(|| step.remove("show")) {
                 merge(&mut start, fields);
             }
@@ -44,9 +46,10 @@ impl Simulation {
             }
         };
         json::put(&mut start, "servers", placed.state.servers.iter().map(server).collect());
-        json::put(&mut start, "steps", scenario.steps[scenario.at..].iter().map(|step| step.to_json()).collect());
+        let ahead = scenario.steps[scenario.at..].iter().map(|step| step.json_with(&mut attaching(&mut lists)));
+        json::put(&mut start, "steps", ahead.collect());
         json::put(&mut start, "at", 0.into());
-        Scenario::default().with(&start.into(), &[])
+        Scenario::default().with(&start.into(), &lists)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::fields::{self, Fields};
 use super::key_list::KeyList;
-use super::keys::{DEFAULT_COUNT, KeySource};
+use super::keys::{ATTACHMENT, DEFAULT_COUNT, KeySource, WriteList, whole};
 use super::limits;
 use super::look::{self, Look};
 use super::script::Script;
@@ -117,14 +117,16 @@ impl Scenario {
     }
 
     pub fn to_json(&self) -> Map {
-        self.json_with(self.fields.to_json())
+        self.json_with(&mut whole)
     }
 
-    fn json_with(&self, mut given: Map) -> Map {
+    /// `write` is given the lists of keys in order: the scenario's own, and then those of its steps.
+    pub fn json_with(&self, write: WriteList) -> Map {
+        let mut given = self.fields.json_with(write);
         given.extend(self.written.clone());
         json::put(&mut given, "version", VERSION.into());
         if !self.steps.is_empty() {
-            json::put(&mut given, "steps", self.steps.iter().map(|step| step.to_json()).collect());
+            json::put(&mut given, "steps", self.steps.iter().map(|step| step.json_with(write)).collect());
         }
         if self.imported {
             json::put(&mut given, "imported", true.into());
@@ -142,14 +144,25 @@ impl Scenario {
 
     /// [`Scenario::to_text`] as a long job. A list of keys comes last, where it hides nothing.
     pub async fn write(&self, pace: &Pace) -> String {
-        let (mut rest, list) = (self.json_with(self.fields.written().clone()), self.fields.key_list());
-        rest.retain(|name, _| name != "keys" || list.is_none());
-        let mut text = format!("{:#}\n", Value::from(rest));
-        if let Some(list) = list {
-            text.truncate(text.len() - "\n}\n".len());
-            text.push_str(",\n  \"keys\": ");
-            list.write(&mut text, pace).await;
-            text.push_str("\n}\n");
+        let mut lists = Vec::new();
+        let mut outline = self.json_with(&mut |list| {
+            lists.push(list.clone());
+            ATTACHMENT.into()
+        });
+        if self.fields.key_list().is_some() {
+            outline.retain(|name, _| name != "keys");
+            json::put(&mut outline, "keys", ATTACHMENT.into());
+            lists.rotate_left(1);
+        }
+        // No other field named keys can hold text, so a user's own text is never taken for a gap.
+        let (name, outline) = ("\"keys\": ", format!("{:#}\n", Value::from(outline)));
+        let (gap, mut lists, mut text) = (format!("{name}{}", Value::from(ATTACHMENT)), lists.iter(), String::new());
+        for part in outline.split(&gap) {
+            text.push_str(part);
+            if let Some(list) = lists.next() {
+                text.push_str(name);
+                list.write(&mut text, pace).await;
+            }
         }
         text
     }
@@ -227,17 +240,14 @@ impl Scenario {
     /// Changes a field where it is decided for the state on show: in the latest step that gives it, or else at the start.
     pub fn deciding(&self, name: &str, value: Value) -> Result<Scenario> {
         for (index, step) in self.past().iter().enumerate().rev().filter(|_| crate::FULL) {
-            let (action, mut given) = match &step.action {
-                Action::Set(fields) if fields.written().contains_key(name) => ("set", Value::from(fields.to_json())),
-                Action::Show(..) => ("show", step.to_json().remove("show").unwrap_or_default()),
+            let action = match &step.action {
+                Action::Set(fields) if fields.written().contains_key(name) => "set",
+                Action::Show(..) if step.to_json()["show"].get(name).is_some() => "show",
                 _ => continue,
             };
-            if let Some(field) = given.get_mut(name) {
-                *field = value;
-                let mut next = self.clone();
-                next.steps[index] = Rc::new(step.with(action, given)?);
-                return Ok(next);
-            }
+            let mut next = self.clone();
+            next.steps[index] = Rc::new(step.edited(&|step| step[action][name] = value.clone())?);
+            return Ok(next);
         }
         self.with(&json::one(name, value), &[])
     }

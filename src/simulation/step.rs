@@ -3,6 +3,7 @@
 use super::cluster_steps::{self, ClusterAction};
 use super::fields::{self, Fields};
 use super::key_list::KeyList;
+use super::keys::{WriteList, attaching, whole};
 use super::look::{self, Look};
 use super::script::{self, Script};
 use super::servers::{ServerFields, read_name, read_server};
@@ -95,19 +96,31 @@ impl Step {
     }
 
     pub fn to_json(&self) -> Map {
+        self.json_with(&mut whole)
+    }
+
+    pub(super) fn json_with(&self, write: WriteList) -> Map {
         let mut map = self.written.clone();
         if let Action::Set(fields) = &self.action {
-            json::put(&mut map, "set", fields.to_json().into());
+            json::put(&mut map, "set", fields.json_with(write).into());
         }
         map
     }
 
     /// This step with one field replaced, or removed if the value is null.
     pub fn with(&self, name: &str, value: Value) -> Result<Step> {
-        let mut map = self.to_json();
-        json::put(&mut map, name, value);
-        map.retain(|_, value| !value.is_null());
-        Step::read(&map.into(), &[])
+        self.edited(&|map| {
+            json::put(map, name, value.clone());
+            map.retain(|_, value| !value.is_null());
+        })
+    }
+
+    /// This step with its JSON changed.
+    pub(super) fn edited(&self, edit: &dyn Fn(&mut Map)) -> Result<Step> {
+        let mut lists = Vec::new();
+        let mut map = self.json_with(&mut attaching(&mut lists));
+        edit(&mut map);
+        Step::read(&map.into(), &lists)
     }
 
     /// Whether it has any effect under these settings.

@@ -1,7 +1,7 @@
 //! The simulation for JavaScript, with no DOM. `static/simulation.ts` gives it its public shape.
 
 use super::given::{self, Given};
-use super::handle::json_of;
+use super::kept::json_of;
 use crate::import::{self, keys::Choice};
 use crate::json::{self, Field};
 use crate::pace::{Pace, finish};

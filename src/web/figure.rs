@@ -92,7 +92,7 @@ pub struct Figure {
     /// Whether a change was drawn between frames, and the browser is yet to show it.
     pub is_unseen: bool,
     /// The time after which the next render leaves its new pictures to the frame after.
-    pub picture_deadline: Option<f64>,
+    picture_deadline: Option<f64>,
     /// Set by an action that needs no render.
     pub quiet: bool,
     /// Set by a frame in which nothing changed but the time, so that still pictures aren't painted again.
@@ -167,7 +167,9 @@ impl Component for Figure {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         // Tables and buttons are laid out for the pictures' sizes, which are known only now.
-        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), self.picture_deadline) {
+        // A script that waits for an answer expects them all.
+        let deadline = self.picture_deadline.filter(|_| self.answers.is_empty());
+        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), deadline) {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
         self.picture_deadline = None;
@@ -186,6 +188,11 @@ impl Component for Figure {
 }
 
 impl Figure {
+    /// Lets the browser show a change as soon as it can. Past the `deadline`, new pictures follow a frame later.
+    pub fn hurry(&mut self, deadline: f64) {
+        (self.is_unseen, self.picture_deadline) = (true, FULL.then_some(deadline));
+    }
+
     /// Whether a control is on show. A lesson's task brings those that it may need.
     #[inline(always)]
     pub fn offers(&self, control: Control) -> bool {

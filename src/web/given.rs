@@ -1,5 +1,6 @@
 //! Reading what JavaScript hands over, a slice at a time: files, and JSON with its keys beside it.
 
+use super::kept::note_original;
 use crate::import::decode_pieces;
 use crate::json::{self, Field};
 use crate::pace::Pace;
@@ -31,10 +32,10 @@ impl Given {
     pub async fn read(&self, what: &str, pace: &Pace) -> Result<(Value, Vec<Rc<KeyList>>)> {
         let mut lists = Vec::new();
         for attachment in &self.attachments {
-            lists.push(Rc::new(match attachment.dyn_ref() {
-                Some(bytes) => lines(bytes, pace).await?,
+            lists.push(match attachment.dyn_ref() {
+                Some(bytes) => Rc::new(lines(bytes, pace).await?),
                 None => listed(attachment.unchecked_ref(), pace).await?,
-            }));
+            });
         }
         let json = match self.source.as_string() {
             Some(json) => json,
@@ -65,7 +66,7 @@ async fn lines(bytes: &Uint8Array, pace: &Pace) -> Result<KeyList> {
     KeyList::from_lines(&copy, pace).await
 }
 
-async fn listed(given: &Object, pace: &Pace) -> Result<KeyList> {
+async fn listed(given: &Object, pace: &Pace) -> Result<Rc<KeyList>> {
     let columns: Vec<(JsValue, Array)> = match given.dyn_ref::<Array>() {
         Some(list) => vec![("list".into(), list.clone())],
         None => Object::keys(given).iter().zip(Object::values(given).iter().map(JsCast::unchecked_into)).collect(),
@@ -82,5 +83,9 @@ async fn listed(given: &Object, pace: &Pace) -> Result<KeyList> {
         pace.tell("Reading keys", first as usize, count as usize);
         pace.spend(some.len() * 2).await;
     }
-    Ok(keys.finish())
+    let list = Rc::new(keys.finish());
+    if list.count() == count as usize {
+        note_original(&list, if let [(_, keys)] = &columns[..] { keys } else { given });
+    }
+    Ok(list)
 }

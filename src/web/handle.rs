@@ -4,6 +4,7 @@ use super::controls::Controls;
 use super::figure::{Figure, Message, Published, Setup};
 use super::given::Given;
 use super::host::Host;
+use super::kept::{Kept, json_of};
 use super::requests::{Motion, Request};
 use crate::json::{self, Field};
 use crate::scene::{Color, Theme};
@@ -53,21 +54,6 @@ pub fn on_panic(report: js_sys::Function) {
 pub struct Handle {
     app: yew::AppHandle<Figure>,
     published: Published,
-}
-
-/// A scenario that waits for its figure to be put back in the page.
-#[wasm_bindgen]
-pub struct Kept(Rc<Scenario>);
-
-#[wasm_bindgen]
-impl Kept {
-    pub fn json(&self) -> String {
-        json_of(&self.0)
-    }
-}
-
-pub(super) fn json_of(scenario: &Scenario) -> String {
-    Value::from(scenario.to_json()).to_string()
 }
 
 /// Attributes arrive as a flat list of names and values.

@@ -11,6 +11,7 @@ mod given;
 mod handle;
 mod host;
 mod job;
+mod kept;
 mod lesson;
 mod pictures;
 mod playback;

@@ -133,6 +133,9 @@ impl Figure {
 
     pub fn paint(&mut self) {
         let stale = std::mem::take(&mut self.pictures.stale);
+        if self.sheet.as_ref().is_some_and(Sheet::is_wide) {
+            return;
+        }
         let (owed, is_hurried) = (std::mem::take(&mut self.pictures.owed), crate::FULL && self.playback.is_midway());
         let is_due = |declared: &&Declared| stale || declared.moves || crate::FULL && owed.contains(&declared.name);
         canvas::begin_frame();

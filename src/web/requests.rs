@@ -17,8 +17,8 @@ use std::rc::Rc;
 /// How long a job may run in one go, in milliseconds: while something is animated, and while not.
 const SLICES: [f64; 2] = [4.0, 13.0];
 
-/// Building a new picture takes about four times as long as all that comes before it. So when that much has taken these
-/// many milliseconds, a reader's click shows its words at once and its new pictures a frame later.
+/// Filling a new picture can take four times as long as everything before it. Once that has taken so many milliseconds,
+/// the two no longer fit in one frame.
 const LATE: f64 = 3.0;
 
 /// What the picture does on arriving.
@@ -146,7 +146,7 @@ impl Figure {
         while let Some((request, mut job)) = self.running.take().or_else(|| self.next_job()) {
             match job.run(deadline) {
                 Some(Ok(shown)) => {
-                    self.picture_deadline = (FULL && self.answers.is_empty()).then_some(job.started + LATE);
+                    self.hurry(job.started + LATE);
                     self.show(&request, shown);
                 }
                 Some(Err(error)) => self.refuse(&request, error),
@@ -261,7 +261,7 @@ impl Figure {
         let shown = Rc::new(shown);
         self.shown = Some(shown.clone());
         *self.published.borrow_mut() = Some(shown.clone());
-        (self.error, self.announce, self.is_unseen) = (None, true, true);
+        (self.error, self.announce) = (None, true);
         self.table.follow(&shown, is_new);
         if FULL {
             if request.imports {
@@ -317,8 +317,6 @@ impl Figure {
         if let Some(ticket) = request.ticket {
             let report = outcome.map(|shown| shown.map(|shown| shown.simulation.report().to_json().to_string()));
             self.answers.push((ticket, report));
-            // A script that waits expects the whole picture.
-            self.picture_deadline = None;
         }
     }
 }

@@ -155,6 +155,28 @@ test('a figure with a long list of keys is put back whole, under the attributes 
   await user.shows({ keys, vnodes: 7, steps: STEPS });
 });
 
+test('long lists of keys are read back as they were, however they came, and as copies', async (t) => {
+  const user = await figure(t, '');
+  const [others, sizes] = [MANY.map((key) => `${key}!`), MANY.map((_, index) => index)];
+  const seen = await user.figure.evaluate(async (it, [many, later, bytes]) => {
+    const read = [];
+    for (const keys of [many, [...many, many[0]], new TextEncoder().encode(many.join('\n')), { list: many }, { list: many, bytes }]) {
+      it.scenario = { keys, steps: [{ add: 'E' }, { set: { keys: later } }] };
+      await it.ready;
+      const first = it.scenario;
+      (first.keys.list ?? first.keys).fill('changed');
+      first.steps[1].set.keys = 5;
+      read.push([it.scenario, first.steps[1].set.keys]);
+    }
+    // Their keys are first read once the figure has moved on.
+    it.scenario = {};
+    await it.ready;
+    return structuredClone(read);
+  }, [MANY, others, sizes]);
+  const steps = [{ add: 'E' }, { set: { keys: others } }];
+  assert.deepEqual(seen, [MANY, MANY, MANY, MANY, { list: MANY, bytes: sizes }].map((keys) => [{ version: 1, keys, steps }, 5]));
+});
+
 test('a figure is put back at the same step, however many keys it lists', async (t) => {
   const user = await figure(t, '');
   for (const keys of [MANY.slice(0, 20), MANY]) {

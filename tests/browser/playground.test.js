@@ -65,6 +65,31 @@ test('with reduced motion, a change is drawn whole in its first frame', async (t
   assert.equal(await user.pixels('bins'), await user.pixels('bins'));
 });
 
+test('a click changes the page in its first frame, and its new pictures follow by themselves, or by ready', async (t) => {
+  const user = await playground(t, { steps: ADD });
+  await (await user.page.context().newCDPSession(user.page)).send('Emulation.setCPUThrottlingRate', { rate: 6 });
+  const rowsOnceReady = await user.figure.evaluate(async (figure) => {
+    [...figure.shadowRoot.querySelectorAll('button')].find((it) => it.textContent.startsWith('Rendezvous')).click();
+    await figure.ready;
+    return figure.shadowRoot.querySelectorAll('.scroller tbody tr').length;
+  });
+  assert.ok(rowsOnceReady > 5, `${rowsOnceReady} rows`);
+  const [title, rows] = await user.figure.evaluate(async (figure) => {
+    const all = (selector) => [...figure.shadowRoot.querySelectorAll(selector)];
+    const click = (name) => all('button').find((it) => it.textContent === name).click();
+    click('Ring');
+    await figure.ready;
+    click('Modulo');
+    await new Promise(requestAnimationFrame);
+    const first = all('h1')[0].textContent;
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    return [first, all('.scroller tbody tr').length];
+  });
+  const { moved, keys } = simulate({ algorithm: 'modulo', steps: ADD });
+  assert.ok(title.startsWith(((100 * moved) / keys).toFixed(1)), title);
+  assert.equal(rows, rowsOnceReady);
+});
+
 test('a typed key is traced through the arithmetic, with its hash tag lit', async (t) => {
   const user = await playground(t, { algorithm: 'slots' });
   const trace = user.figure.locator('.trace ol');

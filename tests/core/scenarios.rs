@@ -249,7 +249,9 @@ fn imported_keys_can_replace_those_that_steps_gave() {
 fn a_file_holds_what_the_scenario_does_however_its_keys_were_given() {
     let odd = json!(["a\"b", "", "日本\n"]);
     for keys in [json!(7), json!([]), odd.clone(), json!({"list": odd, "bytes": [1, 2.5, 0], "requests": [3, 0, 1]})] {
-        let given = json!({"version": 1, "keys": keys, "steps": [{"add": "E"}]});
+        // The caption is what stands for a list while the file is being written.
+        let steps = json!([{"set": {"keys": ["x"]}, "caption": "\"keys\": \"\0attachment\""}, {"set": {"keys": keys}}]);
+        let given = json!({"version": 1, "keys": keys, "steps": steps});
         let text = Scenario::parse(&given.to_string()).unwrap().to_text();
         assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap(), given);
     }

@@ -10,7 +10,8 @@ use yew::prelude::*;
 
 impl Figure {
     pub fn course(&self) -> Html {
-        let lessons = LESSONS.iter().filter_map(|text| Scenario::parse(text).ok());
+        thread_local!(static READ: Vec<Scenario> = LESSONS.iter().filter_map(|text| Scenario::parse(text).ok()).collect());
+        let lessons = READ.with(Vec::clone).into_iter();
         let cards = lessons.zip(1..).map(|(lesson, number): (Scenario, u32)| {
             let progress = progress_key(&lesson).and_then(|key| self.host.recall(&key));
             let reached = progress.and_then(|progress| progress.split_once('/')?.0.parse::<usize>().ok());

@@ -50,7 +50,11 @@ impl Figure {
         );
         tabs.push(Some(self.menu(Menu::Labs, "Labs", in_lab, &|| self.lab_items())));
         let other = if self.theme.dark { "light" } else { "dark" };
-        let theme = self.button("", press(move |figure| figure.host.set_theme(other))).class("plain theme");
+        let switch = press(move |figure| {
+            figure.host.set_theme(other);
+            figure.quiet = true;
+        });
+        let theme = self.button("", switch).class("plain theme");
         let actions = vec![
             self.button("Lessons", press(Figure::open_course))
                 .class("tab")

@@ -26,7 +26,7 @@ impl Sheet {
         Sheet::Data(0, 0)
     }
 
-    fn is_wide(&self) -> bool {
+    pub fn is_wide(&self) -> bool {
         matches!(self, Sheet::Data(..) | Sheet::Share(_) | Sheet::Import)
     }
 }
@@ -49,6 +49,8 @@ impl Figure {
         let (title, content) = match sheet {
             Sheet::Data(table, first) => ("Data", self.data(shown, *table, *first)),
             _ if !FULL => return None,
+            // The pictures beside it are redrawn as it opens, which leaves no time in that frame for so many fields.
+            Sheet::Settings if self.pictures.size("Settings").width == 0.0 => ("Settings", Html::default()),
             Sheet::Settings => ("Settings", self.settings(shown)),
             Sheet::Server(seat) => ("Server", self.server(shown, *seat)?),
             Sheet::Help => ("How it works", self.help(shown)),
@@ -59,7 +61,7 @@ impl Figure {
         Some(html! {
             <div class={classes!("sheet", "form", sheet.is_wide().then_some("wide"))} role="dialog" aria-label={title} tabindex="-1">
                 <div class="head">{text("h2", "", title)}{self.button("×", press(Figure::close_layer)).class("plain").named("Close").html()}</div>
-                <div class="content" tabindex="0">{content}</div>
+                <div class="content" data-picture={title} tabindex="0">{content}</div>
             </div>
         })
     }
@@ -73,6 +75,7 @@ impl Figure {
 
     pub fn open_sheet(&mut self, sheet: Sheet) {
         (self.sheet, self.menu, self.focus_next) = (Some(sheet), None, Some(".sheet"));
+        self.hurry(0.0);
     }
 
     /// Closes the menu or else the sheet, and hands the focus back to what opened it.
