@@ -150,7 +150,7 @@ impl Component for Figure {
     fn update(&mut self, _: &Context<Self>, action: Message) -> bool {
         (self.quiet, self.only_time_passed) = (false, false);
         action(self);
-        let has_work = FULL && (self.pictures.is_unfinished || self.playback.visible && self.study.is_running());
+        let has_work = FULL && (self.pictures.is_unfinished.get() || self.playback.visible && self.study.is_running());
         if self.playback.wants_frames() || self.is_busy() || has_work || self.picture_deadline.is_some() {
             self.host.request_frame();
         } else {
@@ -167,9 +167,7 @@ impl Component for Figure {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         // Tables and buttons are laid out for the pictures' sizes, which are known only now.
-        // A script that waits for an answer expects them all.
-        let deadline = self.picture_deadline.filter(|_| self.answers.is_empty());
-        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), deadline) {
+        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), self.deadline()) {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
         self.picture_deadline = None;
@@ -191,6 +189,11 @@ impl Figure {
     /// Lets the browser show a change as soon as it can. Past the `deadline`, new pictures follow a frame later.
     pub fn hurry(&mut self, deadline: f64) {
         (self.is_unseen, self.picture_deadline) = (true, FULL.then_some(deadline));
+    }
+
+    /// None if this render must be whole: for a script that waits for its answer, or in a stream of typing or dragging.
+    pub fn deadline(&self) -> Option<f64> {
+        self.picture_deadline.filter(|_| FULL && self.answers.is_empty() && self.draft.is_none())
     }
 
     /// Whether a control is on show. A lesson's task brings those that it may need.

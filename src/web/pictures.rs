@@ -6,7 +6,7 @@ use super::controls::Control;
 use super::figure::Figure;
 use super::host::now;
 use crate::scene::{Frame, Pick, Point, Rect, Scene};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -34,8 +34,8 @@ pub struct Pictures {
     pub stale: bool,
     /// The still pictures that were left out of date while out of sight, so that a change would keep its frames.
     owed: Vec<String>,
-    /// Whether a new picture was left empty, for the next frame to fill.
-    pub is_unfinished: bool,
+    /// Whether the last render left a picture for the next frame to fill.
+    pub is_unfinished: Cell<bool>,
 }
 
 impl Pictures {
@@ -48,13 +48,14 @@ impl Pictures {
             font: crate::paint::SANS.into(),
             stale: true,
             owed: Vec::new(),
-            is_unfinished: false,
+            is_unfinished: Cell::new(false),
             magnification: 1.0,
         }
     }
 
     pub fn clear(&self) {
         self.declared.borrow_mut().clear();
+        self.is_unfinished.set(false);
     }
 
     pub fn element(&self, name: &str) -> Option<Element> {
@@ -70,6 +71,11 @@ impl Pictures {
     pub fn size(&self, name: &str) -> Rect {
         self.declared.borrow_mut().push(Declared { name: name.into(), draw: None, moves: false });
         self.known_size(name)
+    }
+
+    /// Whether the element has been laid out, so that what was to wait for that can be rendered.
+    pub fn is_measured(&self, name: &str) -> bool {
+        self.size(name).width > 0.0
     }
 
     fn is_below_sight(&self, name: &str) -> bool {
@@ -104,7 +110,8 @@ impl Pictures {
         }
         let was_asked = |name: &str| declared.iter().any(|it| it.name == name && it.draw.is_none());
         let changed = sizes.iter().any(|(name, size)| self.known_size(name) != *size && was_asked(name));
-        (self.is_unfinished, self.sizes) = (sizes.len() < count, sizes);
+        *self.is_unfinished.get_mut() |= sizes.len() < count;
+        self.sizes = sizes;
         changed || is_new
     }
 }
@@ -132,7 +139,7 @@ impl Figure {
     }
 
     pub fn paint(&mut self) {
-        let stale = std::mem::take(&mut self.pictures.stale);
+        let stale = std::mem::replace(&mut self.pictures.stale, self.pictures.is_unfinished.get());
         if self.sheet.as_ref().is_some_and(Sheet::is_wide) {
             return;
         }

@@ -119,7 +119,7 @@ impl Figure {
             self.work();
         }
         self.is_unseen = false;
-        self.only_time_passed = !(busy || due || FULL && (self.study.has_news || self.pictures.is_unfinished));
+        self.only_time_passed = !(busy || due || FULL && (self.study.has_news || self.pictures.is_unfinished.get()));
         self.quiet = self.only_time_passed && !ended && before == self.playback.time;
     }
 }

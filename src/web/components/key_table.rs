@@ -28,6 +28,8 @@ pub struct TableState {
     scroll_to: std::cell::Cell<Option<(i32, i32)>>,
     /// Scores are worked out when the view changes, not on every frame.
     cached: RefCell<Option<(Window, Rc<KeyTable>)>>,
+    /// The rows on show, while they are still.
+    resting: RefCell<Option<Html>>,
 }
 
 impl TableState {
@@ -96,7 +98,14 @@ impl Figure {
             is_measured.then(|| text("span", "place", &place)),
             shown.simulation.change().map(|_| self.checkbox("Moved only", moved_only, toggle)),
         ];
-        let rows = is_measured.then(|| self.rows_in_view(&frame, &table, size, (first, total)));
+        // Laying the rows out again takes most of a frame, so in a click's first frame they stay as they were.
+        let held = state.resting.take().filter(|_| is_measured && self.deadline().is_some());
+        if held.is_some() {
+            self.pictures.is_unfinished.set(true);
+        }
+        let is_still = held.is_some() || !self.playback.is_midway();
+        let rows = held.or_else(|| is_measured.then(|| self.rows_in_view(&frame, &table, size, (first, total))));
+        state.resting.replace(rows.clone().filter(|_| crate::FULL && is_still));
         html! {
             <div class="rule keys">
                 <div class="scroller" data-picture={NAME} tabindex="0" role="group" aria-label={table.caption.clone()} {onscroll}>

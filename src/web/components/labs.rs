@@ -36,7 +36,12 @@ impl Figure {
         let (class, parts) = match view {
             View::Compare => (
                 "pane scrolls",
-                vec![Some(self.panels(shown)), self.contrast(shown), Some(self.scoreboard()), Some(self.charts())],
+                vec![
+                    Some(self.panels(shown)),
+                    self.contrast(shown),
+                    self.pictures.is_measured("panel0").then(|| self.scoreboard()),
+                    Some(self.charts()),
+                ],
             ),
             View::Charts => ("pane scrolls", vec![Some(self.charts())]),
             View::Moves => ("pane scrolls", vec![Some(self.moves(shown))]),

@@ -50,7 +50,7 @@ impl Figure {
             Sheet::Data(table, first) => ("Data", self.data(shown, *table, *first)),
             _ if !FULL => return None,
             // The pictures beside it are redrawn as it opens, which leaves no time in that frame for so many fields.
-            Sheet::Settings if self.pictures.size("Settings").width == 0.0 => ("Settings", Html::default()),
+            Sheet::Settings if !self.pictures.is_measured("Settings") => ("Settings", Html::default()),
             Sheet::Settings => ("Settings", self.settings(shown)),
             Sheet::Server(seat) => ("Server", self.server(shown, *seat)?),
             Sheet::Help => ("How it works", self.help(shown)),
