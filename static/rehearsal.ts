@@ -6,7 +6,8 @@
 import type { ShardScopeElement } from './types.js';
 
 const CLICKS = [
-  ['Add server', 'Rendezvous', 'Add server', 'Slots', 'Add server', 'Modulo', 'Compare', 'Add server', 'Undo', 'Lessons', 'Ring'],
+  ['Add server', 'Rendezvous', 'Add server', 'Slots', 'Add server', 'Modulo', 'Compare', 'Add server', 'Undo', 'Lessons'],
+  ['More', 'Maglev', 'Maglev', 'Ranges', 'Ring'],
   ['Settings', 'How it works', 'Data', 'Your cluster', 'Share', 'Use the'],
 ].flat();
 
@@ -34,6 +35,8 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
   }
   try {
     for (const name of CLICKS) {
+      // Asking at once would have the last click's pictures drawn in the same task.
+      await idle();
       await double.ready;
       await idle();
       if (!stage.isConnected) return;

@@ -4,6 +4,7 @@ use super::components::{Sheet, key_table::TableState, navigation::Menu, study::S
 use super::components::{cluster::Console, import::Import, moves::Search};
 use super::controls::{Control, Controls};
 use super::host::Host;
+use super::hurry::{Held, Hurry};
 use super::job::Job;
 use super::lesson::Lesson;
 use super::pictures::Pictures;
@@ -64,6 +65,8 @@ pub struct Figure {
     /// The server under the pointer.
     pub pointed: Option<Seat>,
     pub table: TableState,
+    /// The table that screen readers have in place of the bins.
+    pub spoken_servers: Held,
     pub sheet: Option<Sheet>,
     pub menu: Option<Menu>,
     /// What is being typed, and in which field, so that a frame doesn't overwrite it.
@@ -91,8 +94,8 @@ pub struct Figure {
     pub focus_next: Option<&'static str>,
     /// Whether a change was drawn between frames, and the browser is yet to show it.
     pub is_unseen: bool,
-    /// The time after which the next render leaves its new pictures to the frame after.
-    picture_deadline: Option<f64>,
+    /// Lasts until the next render is drawn.
+    pub hurry: Option<Hurry>,
     /// Set by an action that needs no render.
     pub quiet: bool,
     /// Set by a frame in which nothing changed but the time, so that still pictures aren't painted again.
@@ -123,6 +126,7 @@ impl Component for Figure {
             zoom: Zoom::default(),
             pointed: None,
             table: TableState::default(),
+            spoken_servers: Held::default(),
             sheet: None,
             menu: None,
             draft: None,
@@ -141,7 +145,7 @@ impl Component for Figure {
             announce: false,
             focus_next: None,
             is_unseen: false,
-            picture_deadline: None,
+            hurry: None,
             quiet: false,
             only_time_passed: false,
         }
@@ -151,7 +155,7 @@ impl Component for Figure {
         (self.quiet, self.only_time_passed) = (false, false);
         action(self);
         let has_work = FULL && (self.pictures.is_unfinished.get() || self.playback.visible && self.study.is_running());
-        if self.playback.wants_frames() || self.is_busy() || has_work || self.picture_deadline.is_some() {
+        if self.playback.wants_frames() || self.is_busy() || has_work || self.hurry.is_some() {
             self.host.request_frame();
         } else {
             self.is_unseen = false;
@@ -167,11 +171,11 @@ impl Component for Figure {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         // Tables and buttons are laid out for the pictures' sizes, which are known only now.
-        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), self.deadline()) {
+        if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), self.hurry()) {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
-        self.picture_deadline = None;
         self.paint();
+        self.hurry = None;
         self.scroll_table();
         if let Some(selector) = self.focus_next.take() {
             self.host.focus(selector);
@@ -186,16 +190,6 @@ impl Component for Figure {
 }
 
 impl Figure {
-    /// Lets the browser show a change as soon as it can. Past the `deadline`, new pictures follow a frame later.
-    pub fn hurry(&mut self, deadline: f64) {
-        (self.is_unseen, self.picture_deadline) = (true, FULL.then_some(deadline));
-    }
-
-    /// None if this render must be whole: for a script that waits for its answer, or in a stream of typing or dragging.
-    pub fn deadline(&self) -> Option<f64> {
-        self.picture_deadline.filter(|_| FULL && self.answers.is_empty() && self.draft.is_none())
-    }
-
     /// Whether a control is on show. A lesson's task brings those that it may need.
     #[inline(always)]
     pub fn offers(&self, control: Control) -> bool {

@@ -10,6 +10,7 @@ mod figure;
 mod given;
 mod handle;
 mod host;
+mod hurry;
 mod job;
 mod kept;
 mod lesson;

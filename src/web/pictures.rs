@@ -5,6 +5,7 @@ use super::components::Sheet;
 use super::controls::Control;
 use super::figure::Figure;
 use super::host::now;
+use super::hurry::Hurry;
 use crate::scene::{Frame, Pick, Point, Rect, Scene};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -32,7 +33,7 @@ pub struct Pictures {
     pub magnification: f32,
     /// Whether more than the time has changed since they were painted.
     pub stale: bool,
-    /// The still pictures that were left out of date while out of sight, so that a change would keep its frames.
+    /// The pictures that were left out of date, so that a change would keep its frames.
     owed: Vec<String>,
     /// Whether the last render left a picture for the next frame to fill.
     pub is_unfinished: Cell<bool>,
@@ -87,8 +88,8 @@ impl Pictures {
         self.sizes.iter().find(|size| size.0 == name).map(|size| size.1).unwrap_or_default()
     }
 
-    /// Returns whether a size that the render asked for has changed. Past the `deadline`, a new picture gets no size yet.
-    pub fn measure(&mut self, presenting: bool, deadline: Option<f64>) -> bool {
+    /// Returns whether a size that the render asked for has changed. In a hurry, a new picture may get no size yet.
+    pub fn measure(&mut self, presenting: bool, hurry: Option<Hurry>) -> bool {
         if !self.stale {
             return false;
         }
@@ -105,7 +106,7 @@ impl Pictures {
         let declared = self.declared.borrow();
         let mut sizes: Vec<(String, Rect)> = declared.iter().filter_map(size).collect();
         let count = sizes.len();
-        if crate::FULL && deadline.is_some_and(|deadline| now() > deadline) {
+        if crate::FULL && hurry.is_some_and(|hurry| now() > hurry.fill_by) {
             sizes.retain(|(name, _)| self.sizes.iter().any(|known| known.0 == *name));
         }
         let was_asked = |name: &str| declared.iter().any(|it| it.name == name && it.draw.is_none());
@@ -143,16 +144,19 @@ impl Figure {
         if self.sheet.as_ref().is_some_and(Sheet::is_wide) {
             return;
         }
-        let (owed, is_hurried) = (std::mem::take(&mut self.pictures.owed), crate::FULL && self.playback.is_midway());
+        let (owed, hurry) = (std::mem::take(&mut self.pictures.owed), self.hurry());
+        let is_pressed = crate::FULL && (self.playback.is_midway() || hurry.is_some());
         let is_due = |declared: &&Declared| stale || declared.moves || crate::FULL && owed.contains(&declared.name);
         canvas::begin_frame();
         for declared in self.pictures.declared.borrow().iter().filter(is_due) {
-            if is_hurried && !declared.moves && self.pictures.is_below_sight(&declared.name) {
+            let is_late = hurry.is_some_and(|hurry| now() > hurry.paint_by);
+            if is_late || is_pressed && !declared.moves && self.pictures.is_below_sight(&declared.name) {
                 self.pictures.owed.push(declared.name.clone());
             } else {
                 self.paint_one(declared);
             }
         }
+        *self.pictures.is_unfinished.get_mut() |= !self.pictures.owed.is_empty() && !self.playback.is_midway();
     }
 
     /// Returns what a click would choose.

@@ -5,6 +5,7 @@ use super::components::{Sheet, moves::SEARCH};
 use super::controls::Control;
 use super::figure::{Figure, Message};
 use super::host::now;
+use super::hurry::Hurry;
 use super::job::Job;
 use super::shown::Shown;
 use crate::pace::Pace;
@@ -16,10 +17,6 @@ use std::rc::Rc;
 
 /// How long a job may run in one go, in milliseconds: while something is animated, and while not.
 const SLICES: [f64; 2] = [4.0, 13.0];
-
-/// Filling a new picture can take four times as long as everything before it. Once that has taken so many milliseconds,
-/// the two no longer fit in one frame.
-const LATE: f64 = 3.0;
 
 /// What the picture does on arriving.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,7 +143,7 @@ impl Figure {
         while let Some((request, mut job)) = self.running.take().or_else(|| self.next_job()) {
             match job.run(deadline) {
                 Some(Ok(shown)) => {
-                    self.hurry(job.started + LATE);
+                    self.hasten(if request.series == Some("tab") { Hurry::tab } else { Hurry::step }(job.started));
                     self.show(&request, shown);
                 }
                 Some(Err(error)) => self.refuse(&request, error),

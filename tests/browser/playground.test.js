@@ -65,7 +65,7 @@ test('with reduced motion, a change is drawn whole in its first frame', async (t
   assert.equal(await user.pixels('bins'), await user.pixels('bins'));
 });
 
-test('a click changes the page in its first frame, and its new pictures follow by themselves, or by ready', async (t) => {
+test("on a slow machine, a click's new table follows its first frame by itself, and is there once the figure is ready", async (t) => {
   const user = await playground(t, { steps: ADD });
   await (await user.page.context().newCDPSession(user.page)).send('Emulation.setCPUThrottlingRate', { rate: 6 });
   const rowsOnceReady = await user.figure.evaluate(async (figure) => {
@@ -80,7 +80,7 @@ test('a click changes the page in its first frame, and its new pictures follow b
     click('Ring');
     await figure.ready;
     click('Modulo');
-    await new Promise(requestAnimationFrame);
+    await new Promise((done) => figure.addEventListener('shardscope-change', done, { once: true }));
     const first = all('h1')[0].textContent;
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
     return [first, all('.scroller tbody tr').length];
@@ -88,6 +88,18 @@ test('a click changes the page in its first frame, and its new pictures follow b
   const { moved, keys } = simulate({ algorithm: 'modulo', steps: ADD });
   assert.ok(title.startsWith(((100 * moved) / keys).toFixed(1)), title);
   assert.equal(rows, rowsOnceReady);
+});
+
+test('the pictures keep their size, whether the headline takes one line or two', async (t) => {
+  const user = await playground(t);
+  await user.page.setViewportSize({ width: 1120, height: 620 });
+  const [boxes, lines] = [new Set(), new Set()];
+  for (const label of ['Add server', 'Add server', 'Add server', 'Remove C']) {
+    await user.press(label);
+    boxes.add(JSON.stringify(await user.canvas('rule').boundingBox()));
+    lines.add((await user.figure.locator('.words p').boundingBox()).height);
+  }
+  assert.deepEqual([boxes.size, lines.size], [1, 2]);
 });
 
 test('a typed key is traced through the arithmetic, with its hash tag lit', async (t) => {

@@ -62,12 +62,12 @@ impl Figure {
     pub fn start_authoring(&mut self) {
         let lesson = self.lesson.take().map(|lesson| lesson.as_opened());
         self.authoring = true;
-        self.open_sheet(Sheet::Author);
         self.request(Request::new(Motion::Keep, |_, scenario| match lesson {
             Some(lesson) => Ok(lesson),
             None if scenario.look().view() == View::Lessons => scenario.deciding("view", "both".into()),
             None => Ok(scenario.clone()),
         }));
+        self.open_sheet(Sheet::Author);
     }
 
     fn stop_authoring(&mut self) {

@@ -27,7 +27,7 @@ impl Figure {
         html! {
             <div class="top">
                 <div class="headline" role="status">
-                    <div class="words">
+                    <div class={if view.is_plain() && self.lesson.is_none() { "words steady" } else { "words" }}>
                         {text(if self.controls.has(Control::Full) { "h1" } else { "strong" }, "title", &headline.title)}{" "}
                         <p>{&headline.detail}{for invites.then(|| text("b", "", " Press “Add server” and watch which keys move."))}</p>
                     </div>

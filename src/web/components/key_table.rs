@@ -6,6 +6,7 @@ use crate::scene::key_table::{Cell, KeyTable, ROW_HEIGHT, Row, Standing, Window,
 use crate::scene::{Frame, Rect};
 use crate::web::controls::Control;
 use crate::web::figure::Figure;
+use crate::web::hurry::Held;
 use crate::web::shown::Shown;
 use crate::words::{fixed, grouped, percent};
 use std::cell::RefCell;
@@ -28,8 +29,7 @@ pub struct TableState {
     scroll_to: std::cell::Cell<Option<(i32, i32)>>,
     /// Scores are worked out when the view changes, not on every frame.
     cached: RefCell<Option<(Window, Rc<KeyTable>)>>,
-    /// The rows on show, while they are still.
-    resting: RefCell<Option<Html>>,
+    rows: Held,
 }
 
 impl TableState {
@@ -98,14 +98,11 @@ impl Figure {
             is_measured.then(|| text("span", "place", &place)),
             shown.simulation.change().map(|_| self.checkbox("Moved only", moved_only, toggle)),
         ];
-        // Laying the rows out again takes most of a frame, so in a click's first frame they stay as they were.
-        let held = state.resting.take().filter(|_| is_measured && self.deadline().is_some());
-        if held.is_some() {
-            self.pictures.is_unfinished.set(true);
+        let rows = || self.rows_in_view(&frame, &table, size, (first, total));
+        let rows = is_measured.then(|| self.holding(&state.rows, &rows));
+        if !is_measured {
+            state.rows.forget();
         }
-        let is_still = held.is_some() || !self.playback.is_midway();
-        let rows = held.or_else(|| is_measured.then(|| self.rows_in_view(&frame, &table, size, (first, total))));
-        state.resting.replace(rows.clone().filter(|_| crate::FULL && is_still));
         html! {
             <div class="rule keys">
                 <div class="scroller" data-picture={NAME} tabindex="0" role="group" aria-label={table.caption.clone()} {onscroll}>

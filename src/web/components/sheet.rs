@@ -5,6 +5,7 @@ use super::widgets::{Button, group, press, text};
 use crate::FULL;
 use crate::placement::Seat;
 use crate::web::figure::Figure;
+use crate::web::hurry::Hurry;
 use crate::web::shown::Shown;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -46,17 +47,19 @@ impl Figure {
 
     fn sheet(&self, shown: &Rc<Shown>) -> Option<Html> {
         let sheet = self.sheet.as_ref()?;
+        // The pictures beside a narrow sheet are redrawn as it opens, which leaves that frame no time for many fields.
+        let long = |title, fields: &dyn Fn() -> Html| {
+            (title, self.pictures.is_measured(title).then(fields).unwrap_or_default())
+        };
         let (title, content) = match sheet {
             Sheet::Data(table, first) => ("Data", self.data(shown, *table, *first)),
             _ if !FULL => return None,
-            // The pictures beside it are redrawn as it opens, which leaves no time in that frame for so many fields.
-            Sheet::Settings if !self.pictures.is_measured("Settings") => ("Settings", Html::default()),
-            Sheet::Settings => ("Settings", self.settings(shown)),
+            Sheet::Settings => long("Settings", &|| self.settings(shown)),
             Sheet::Server(seat) => ("Server", self.server(shown, *seat)?),
             Sheet::Help => ("How it works", self.help(shown)),
             Sheet::Share(sharing) => ("Share", self.share(shown, sharing)),
             Sheet::Import => ("Your cluster", self.import_sheet()),
-            Sheet::Author => ("Write a lesson", self.author(shown)),
+            Sheet::Author => long("Write a lesson", &|| self.author(shown)),
         };
         Some(html! {
             <div class={classes!("sheet", "form", sheet.is_wide().then_some("wide"))} role="dialog" aria-label={title} tabindex="-1">
@@ -75,7 +78,7 @@ impl Figure {
 
     pub fn open_sheet(&mut self, sheet: Sheet) {
         (self.sheet, self.menu, self.focus_next) = (Some(sheet), None, Some(".sheet"));
-        self.hurry(0.0);
+        self.hasten(Hurry::sheet());
     }
 
     /// Closes the menu or else the sheet, and hands the focus back to what opened it.
