@@ -51,6 +51,11 @@ export class Mount {
     // Zooming, and moving to another screen, change the pixel ratio and not the size.
     on(window, 'resize', () => handle.resize());
     on(element, 'fullscreenchange', () => element.matches(':fullscreen') || handle.leftFullscreen());
+    // Yew gives a key only to the innermost figure, so an Escape that Share's preview had no use for is passed on.
+    on(this.#root, 'keydown', (event: KeyboardEvent) => {
+      const isUnused = event.key === 'Escape' && !event.defaultPrevented && event.target !== event.composedPath()[0];
+      if (isUnused) event.target!.dispatchEvent(new KeyboardEvent('keydown', { key: event.key, bubbles: true }));
+    });
     for (const type of ['dragover', 'drop']) {
       on(element, type, (event: DragEvent) => {
         if (element.getAttribute('controls') !== 'full' || !event.dataTransfer?.types.includes('Files')) return;

@@ -79,7 +79,9 @@ async fn listed(given: &Object, pace: &Pace) -> Result<Rc<KeyList>> {
         }
         // One string crosses into WASM far quicker than thousands.
         let some = String::from(JSON::stringify(&slices).map_err(|_| Error("each of the keys must be text".into()))?);
-        read_list(Field { name: "keys", value: &json::parse(&some, "the list of keys")? }, &mut keys)?;
+        // Nothing else can be wrong with JSON that the browser wrote.
+        let broken = |_| Error("one of the keys is not valid Unicode: it holds half of a surrogate pair".into());
+        read_list(Field { name: "keys", value: &json::parse(&some, "").map_err(broken)? }, &mut keys)?;
         pace.tell("Reading keys", first as usize, count as usize);
         pace.spend(some.len() * 2).await;
     }

@@ -104,3 +104,15 @@ test('the keyboard reaches nothing that the sheet covers, and comes back to its 
   await user.page.keyboard.press('Escape');
   await eventually(async () => assert.equal(await focused(), 'Data'));
 });
+
+test("Escape in the preview closes the preview's own sheet, and then Share", async (t) => {
+  const user = await playground(t);
+  const [preview, dialogs] = [user.figure.locator('shard-scope'), user.figure.getByRole('dialog')];
+  await user.press('Share');
+  await preview.getByRole('button', { name: 'Data' }).click();
+  for (const left of [1, 0]) {
+    await eventually(async () => assert.equal(await dialogs.count(), left + 1));
+    await preview.locator(':focus').press('Escape');
+    await eventually(async () => assert.equal(await dialogs.count(), left));
+  }
+});

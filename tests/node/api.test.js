@@ -55,6 +55,11 @@ test('a long list may change between ASCII and other text at any point', () => {
   assert.deepEqual(simulation.owners(keys), Uint16Array.from(keys, (key) => slotOf(key) >> 12));
 });
 
+test('a long list with half of a surrogate pair is refused for that', () => {
+  const keys = Array.from({ length: 5000 }, (_, index) => (index === 3000 ? '😀'.slice(0, 1) : `key:${index}`));
+  assert.throws(() => new Simulation({ keys }), /one of the keys is not valid Unicode/);
+});
+
 test('owner keeps working after WASM memory has grown', () => {
   const simulation = new Simulation({ algorithm: 'slots', servers: 3 });
   assert.equal(simulation.owner('foo'), 'C');
