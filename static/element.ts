@@ -1,6 +1,6 @@
 /** The `<shard-scope>` element: it decides when a figure runs, on which build, and what scenario it is given. */
 
-import type { Handle, Kept } from '../target/bindings/lean/shardscope.js';
+import type { Handle, Kept, Listed } from '../target/bindings/lean/shardscope.js';
 import { type Attachment, type Engine, anyEngine, decode, encode, fullEngine, isFull } from './engine.js';
 import { bytesOf } from './host.js';
 import { Mount, makeSheet } from './mount.js';
@@ -101,10 +101,10 @@ export function defineElement(): void {
       const given = this.#given && ('kept' in this.#given || !this.#given.isLink) ? this.#given : undefined;
       const source = (this.#mount && !(this.#isOpening && given) ? sourceOf(this.#mount.handle) : undefined) ?? given;
       if (!source) return null;
-      if (!('kept' in source)) return decode(source.text, (index) => source.attachments[index]!) as Scenario;
-      // The one that was given is freed once another is.
-      const kept = source === given ? source.kept.copy() : source.kept;
-      return decode(kept.outline(), (index) => kept.attachment(index) as Attachment | string) as Scenario;
+      if (!('kept' in source)) return decode(source.text, source.attachments) as Scenario;
+      const [json, ...attachments] = source.kept.parts() as [string, ...(Attachment | Listed)[]];
+      if (source !== given) source.kept.free();
+      return decode(json, attachments) as Scenario;
     }
 
     set scenario(scenario: Scenario | null) {
@@ -233,16 +233,12 @@ export function defineElement(): void {
       const fields = names.filter((name) => name === 'src' || (name !== 'title' && known.includes(name)));
       const settings = names.filter((name) => ['controls', 'theme', 'autoplay'].includes(name));
       if (fields.length + settings.length === 0) return;
-      const dress = () => settings.includes('theme') && this.#mount?.dress();
-      if (!mount.handle.report() || fields.some((name) => !LOOKS.includes(name) || !this.hasAttribute(name))) {
-        dress();
-        return this.#open();
-      }
-      // Sent together, the two are drawn once.
-      this.#settle(async () => (handle, ticket) => {
-        dress();
-        handle.look(this.#pairs(fields), ticket);
-      });
+      const reopens = !mount.handle.report() || fields.some((name) => !LOOKS.includes(name) || !this.hasAttribute(name));
+      const dress = settings.includes('theme') ? () => this.#mount?.dress() : undefined;
+      // A new theme can't wait for a download. Otherwise it goes with the request, so that the two are drawn once.
+      if (reopens || this.#isOpening) dress?.();
+      if (reopens) return this.#open();
+      this.#settle(async () => (handle, ticket) => handle.look(this.#pairs(fields), ticket), dress);
     }
 
     #open(): void {
@@ -273,10 +269,11 @@ export function defineElement(): void {
     }
 
     /** Makes a request that `ready` waits for. If it fails, the figure shows why. */
-    #settle(prepare: () => Promise<Send>): void {
+    #settle(prepare: () => Promise<Send>, first?: () => void): void {
       const configured = async (): Promise<Send> => {
         const send = await prepare();
         return (handle, ticket) => {
+          first?.();
           const error = this.#configure(handle);
           return error ? handle.fail(error, ticket) : send(handle, ticket);
         };

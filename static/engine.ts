@@ -110,20 +110,29 @@ export function encode(value: unknown, later = false): [string, Attachment[]] {
 
 type Holder = { keys?: Record<string, number>; steps?: ({ set?: Holder } | null)[] } | null | undefined;
 
-/** Undoes `encode` for a scenario. An attachment, or its JSON, is asked for and copied only once its `keys` are read. */
-export function decode(json: string, attachment: (index: number) => Attachment | string): unknown {
+/** A field that makes its keys only when it is first read, and lets go of them in WASM once it is read or replaced. */
+function lazyField(attachment: Attachment | lean.Listed): PropertyDescriptor {
+  let unread: typeof attachment | undefined = attachment;
+  let keys: unknown;
+  const isListed = (given: object): given is lean.Listed => 'free' in given;
+  const set = (value: unknown) => {
+    if (unread && isListed(unread)) unread.free();
+    [keys, unread] = [value, undefined];
+  };
+  const get = () => {
+    if (unread) set(isListed(unread) ? JSON.parse(unread.json()) : (copyLong(unread) ?? structuredClone(unread)));
+    return keys;
+  };
+  return { get, set };
+}
+
+/** Undoes `encode` for a scenario. */
+export function decode(json: string, attachments: (Attachment | lean.Listed)[]): unknown {
   const scenario = JSON.parse(json) as Holder;
   const sets = Array.isArray(scenario?.steps) ? scenario.steps.map((step) => step?.set) : [];
   for (const holder of [scenario, ...sets]) {
-    const index = holder?.keys?.[ATTACHMENT];
-    if (index === undefined) continue;
-    let read = (): unknown => {
-      const given = attachment(index);
-      write(typeof given === 'string' ? JSON.parse(given) : (copyLong(given) ?? structuredClone(given)));
-      return read();
-    };
-    const write = (keys: unknown) => void (read = () => keys);
-    Object.defineProperty(holder, 'keys', { get: () => read(), set: write });
+    const attachment = attachments[holder?.keys?.[ATTACHMENT] ?? -1];
+    if (attachment) Object.defineProperty(holder, 'keys', lazyField(attachment));
   }
   return scenario;
 }

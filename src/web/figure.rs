@@ -94,6 +94,8 @@ pub struct Figure {
     pub focus_next: Option<&'static str>,
     /// Whether a change was drawn between frames, and the browser is yet to show it.
     pub is_unseen: bool,
+    /// Whether the last frame did nothing, for that reason.
+    pub has_skipped: bool,
     /// Lasts until the next render is drawn.
     pub hurry: Option<Hurry>,
     /// Set by an action that needs no render.
@@ -145,6 +147,7 @@ impl Component for Figure {
             announce: false,
             focus_next: None,
             is_unseen: false,
+            has_skipped: false,
             hurry: None,
             quiet: false,
             only_time_passed: false,
@@ -158,7 +161,7 @@ impl Component for Figure {
         if self.playback.wants_frames() || self.is_busy() || has_work || self.hurry.is_some() {
             self.host.request_frame();
         } else {
-            self.is_unseen = false;
+            (self.is_unseen, self.has_skipped) = (false, false);
         }
         self.pictures.stale |= !self.only_time_passed && !self.quiet;
         !self.quiet

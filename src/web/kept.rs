@@ -33,24 +33,30 @@ pub struct Kept(pub(super) Rc<Scenario>);
 
 #[wasm_bindgen]
 impl Kept {
-    pub fn copy(&self) -> Kept {
-        Kept(self.0.clone())
-    }
-
-    /// Its JSON, with its lists of keys as numbered attachments.
-    pub fn outline(&self) -> String {
-        if FULL { Value::from(self.0.json_with(&mut attaching(&mut Vec::new()))).to_string() } else { String::new() }
-    }
-
-    /// An attachment: what it was read from, if JavaScript still has that, and otherwise its JSON.
-    pub fn attachment(&self, index: usize) -> JsValue {
+    /// Its JSON, and then the lists of keys that this refers to as attachments. Each is what it was read from, if
+    /// JavaScript still has that, and otherwise [`Listed`].
+    pub fn parts(&self) -> Vec<JsValue> {
         if !FULL {
-            return JsValue::NULL;
+            return Vec::new();
         }
         let mut lists = Vec::new();
-        self.0.json_with(&mut attaching(&mut lists));
-        let Some(list) = lists.get(index) else { return JsValue::NULL };
-        let original = ORIGINALS.with_borrow(|all| all.iter().find(|it| it.0.as_ptr() == Rc::as_ptr(list))?.1.deref());
-        original.map_or_else(|| list.to_json().to_string().into(), Into::into)
+        let json = Value::from(self.0.json_with(&mut attaching(&mut lists))).to_string();
+        let attachment = |list: Rc<KeyList>| {
+            let original =
+                ORIGINALS.with_borrow(|all| all.iter().find(|it| it.0.as_ptr() == Rc::as_ptr(&list))?.1.deref());
+            original.map_or_else(|| Listed(list).into(), Into::into)
+        };
+        [json.into()].into_iter().chain(lists.into_iter().map(attachment)).collect()
+    }
+}
+
+/// A list of keys that stays in WASM.
+#[wasm_bindgen]
+pub struct Listed(Rc<KeyList>);
+
+#[wasm_bindgen]
+impl Listed {
+    pub fn json(&self) -> String {
+        if FULL { self.0.to_json().to_string() } else { String::new() }
     }
 }

@@ -104,8 +104,10 @@ impl Figure {
 
     /// One frame of the clock.
     pub fn tick(&mut self, now: f64) {
-        // Drawing again before the browser has shown anything would only hold the change back.
-        if std::mem::take(&mut self.is_unseen) {
+        // Drawing again before the browser has shown anything would only hold the change back. A stream of changes must
+        // not stop the clock, though.
+        self.has_skipped = std::mem::take(&mut self.is_unseen) && !self.has_skipped;
+        if self.has_skipped {
             return self.quiet = true;
         }
         let (before, busy) = (self.playback.time, self.is_busy());

@@ -143,7 +143,11 @@ impl Figure {
         while let Some((request, mut job)) = self.running.take().or_else(|| self.next_job()) {
             match job.run(deadline) {
                 Some(Ok(shown)) => {
-                    self.hasten(if request.series == Some("tab") { Hurry::tab } else { Hurry::step }(job.started));
+                    match request.series {
+                        _ if request.ticket.is_some() && request.motion == Motion::Keep => {}
+                        Some("tab") => self.hasten(Hurry::tab(job.started)),
+                        _ => self.hasten(Hurry::step(job.started)),
+                    }
                     self.show(&request, shown);
                 }
                 Some(Err(error)) => self.refuse(&request, error),

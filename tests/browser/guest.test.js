@@ -26,6 +26,14 @@ test("it follows the host's theme as that changes, unless it is given one", asyn
   await wears(user, 'light');
 });
 
+test("a new theme doesn't wait for a scenario that is still on its way", async (t) => {
+  const user = await (await tab(t)).visit(article(FIGURE));
+  await user.page.route('**/slow.json', () => {});
+  await user.figure.evaluate((it) => it.setAttribute('src', 'slow.json'));
+  await user.figure.evaluate((it) => it.setAttribute('theme', 'dark'));
+  await wears(user, 'dark');
+});
+
 test('custom properties set its colours, font and height', async (t) => {
   const properties = '--shardscope-background: #fdf6e3; --shardscope-text: #002b36; --shardscope-font: serif; --shardscope-height: 500px';
   const user = await (await tab(t)).visit(article(`<div style="${properties}">${FIGURE}</div>`));

@@ -90,6 +90,28 @@ test("on a slow machine, a click's new table follows its first frame by itself, 
   assert.equal(rows, rowsOnceReady);
 });
 
+test('input on every frame stops neither the animation nor the table', async (t) => {
+  const user = await playground(t, { algorithm: 'modulo' }, MOTION);
+  const [places, headings] = await user.figure.evaluate(async (figure) => {
+    const find = (selector) => figure.shadowRoot.querySelector(selector);
+    const watch = async (act, read) => {
+      const seen = new Set();
+      for (let frame = 0; frame < 10; frame++) {
+        act(frame);
+        await new Promise(requestAnimationFrame);
+        seen.add(read());
+      }
+      return seen.size;
+    };
+    await figure.apply({ add: 'E' });
+    return [
+      await watch((frame) => figure.setAttribute('trace', `user:${frame}`), () => find('.scrub input').value),
+      await watch(() => find('.add').click(), () => find('.scroller thead').textContent),
+    ];
+  });
+  assert.ok(places > 3 && headings > 3, `${places} places and ${headings} headings`);
+});
+
 test('the pictures keep their size, whether the headline takes one line or two', async (t) => {
   const user = await playground(t);
   await user.page.setViewportSize({ width: 1120, height: 620 });
