@@ -261,6 +261,8 @@ impl Figure {
         self.answer(request, Ok(Some(&shown)));
         let shown = Rc::new(shown);
         self.shown = Some(shown.clone());
+        // They are of the state before, and a pointer's event can arrive ahead of the next render.
+        self.pictures.clear();
         *self.published.borrow_mut() = Some(shown.clone());
         (self.error, self.announce) = (None, true);
         self.table.follow(&shown, is_new);

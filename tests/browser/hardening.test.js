@@ -49,6 +49,17 @@ test('a random walk of 1,000 actions raises no error, and keeps the Report true 
   }
 });
 
+test('a pointer that moves between a change and its render draws no old picture of the new state', async (t) => {
+  const user = await playground(t, { view: 'traffic', traffic: { reads: 1000, skew: 1 } });
+  await user.figure.evaluate(async ({ shadowRoot }) => {
+    const keys = [...shadowRoot.querySelectorAll('.toolbar input')].find((it) => it.labels[0].textContent === 'Keys');
+    keys.value = '0';
+    keys.dispatchEvent(new Event('change', { bubbles: true }));
+    shadowRoot.querySelector('[data-picture=view]').dispatchEvent(new PointerEvent('pointermove', { bubbles: true }));
+  });
+  assert.equal(await user.figure.evaluate((it) => it.ready.then(() => it.report?.keys)), 0);
+});
+
 test('a link with the most keys, servers and steps can be cancelled', async (t) => {
   const steps = Array.from({ length: 1000 }, (_, index) => (index % 2 ? { add: 'A' } : { remove: 'A' }));
   for (const fields of ['algorithm=ring&vnodes=2000&keys=10000000', 'algorithm=rendezvous&keys=1000000', 'algorithm=slots&keys=10000000']) {
