@@ -2,7 +2,7 @@
 //! slice at a time, and become attachments. A list with any fault is left where it is, for its usual reader to refuse.
 
 use super::key_list::{Distinct, KeyList};
-use super::keys::{ATTACHMENT, COLUMNS, read_amount};
+use super::keys::{COLUMNS, attaching, read_amount};
 use crate::error::Result;
 use crate::json::{self, Field};
 use crate::pace::Pace;
@@ -23,8 +23,8 @@ pub async fn parse(text: &str, what: &str, attachments: &mut Vec<Rc<KeyList>>, p
             && let Some((lists, after)) = survey(cursor, pace).await
         {
             shortened.push_str(&uncopied[..uncopied.len() - cursor.0.len()]);
-            shortened.push_str(&json::one(ATTACHMENT, attachments.len().into()).to_string());
-            attachments.push(Rc::new(read(lists, cursor.0.len() - after.0.len(), pace).await?));
+            let list = Rc::new(read(lists, cursor.0.len() - after.0.len(), pace).await?);
+            shortened.push_str(&attaching(attachments)(&list).to_string());
             (cursor, uncopied) = (after, after.0);
         }
     }
