@@ -78,6 +78,7 @@ const slide = (selector, values) => `for (const value of ${JSON.stringify(values
 const download = (name) => `await new Promise((done) => { HTMLAnchorElement.prototype.click = done; find('button', '${name}').click(); });`;
 const importing = `figure.dispatchEvent(drop); while (!find('button.main:not([aria-disabled])', 'Use')) await nextFrame(); ${click('Use these')}`;
 const listing = 'const { keys } = JSON.parse(await saved.text());';
+const giving = 'figure.scenario = { keys: bytes }; await figure.ready;';
 const share = "find('button', 'Share').click(); await frameRate();";
 const steps = Array.from({ length: 1000 }, (_, index) => (index % 2 ? { remove: `n${index - 1}` } : { add: `n${index}` }));
 
@@ -102,13 +103,13 @@ const ACTIONS = {
   'Add server under Zipf traffic': [VIEWS.traffic, '', click('Add server')],
   'Import a file of keys': [{ keys: 1 }, '', importing],
   'Open a saved file that lists its keys': [{ keys: 1 }, '', 'figure.dispatchEvent(dropSaved); await changed();'],
-  'Give the element its keys as bytes': [{ keys: 1 }, '', 'figure.scenario = { keys: bytes }; await figure.ready;'],
+  'Give the element its keys as bytes': [{ keys: 1 }, '', giving],
   'Give the element a list of keys': [{ keys: 1 }, listing, 'figure.scenario = { keys }; await figure.ready;'],
   'The same, with their sizes': [{ keys: 1 }, `${listing} const sizes = keys.map((key) => key.length);`, 'figure.scenario = { keys: { list: keys, bytes: sizes } }; await figure.ready;'],
-  "Read such a figure's scenario": [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.scenario;'],
-  'Read back the list that was given': [{ keys: 1 }, `${listing} figure.scenario = { keys }; await figure.ready;`, 'figure.scenario.keys;'],
-  'Read as a list the bytes that were given': [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.scenario.keys;'],
-  'Take such a figure out, and put it back': [{ keys: 1 }, 'figure.scenario = { keys: bytes }; await figure.ready;', 'figure.remove(); await nextFrame(); document.body.append(figure); await figure.ready;'],
+  "Read such a figure's scenario, and its last key": [{ keys: 1 }, giving, 'figure.scenario.keys.at(-1);'],
+  'Give it back with one field changed': [{ keys: 1 }, giving, 'figure.scenario = { ...figure.scenario, servers: 9 }; await figure.ready;'],
+  "A script's own loop over all its keys": [{ keys: 1 }, giving, '[...figure.scenario.keys];'],
+  'Take such a figure out, and put it back': [{ keys: 1 }, giving, 'figure.remove(); await nextFrame(); document.body.append(figure); await figure.ready;'],
   'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', download('CSV')],
   'Export an animated SVG': [{ steps: [{ add: 'x' }] }, share, download('Animated SVG')],
   'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],

@@ -1,7 +1,8 @@
 /** The `<shard-scope>` element: it decides when a figure runs, on which build, and what scenario it is given. */
 
 import type { Handle, Kept, Listed } from '../target/bindings/lean/shardscope.js';
-import { type Attachment, type Engine, anyEngine, decode, encode, fullEngine, isFull } from './engine.js';
+import { type Attachment, decode, encode } from './codec.js';
+import { type Engine, anyEngine, fullEngine, isFull } from './engine.js';
 import { bytesOf } from './host.js';
 import { Mount, makeSheet } from './mount.js';
 import shell from './styles/shell.css';
@@ -102,7 +103,7 @@ export function defineElement(): void {
       const source = (this.#mount && !(this.#isOpening && given) ? sourceOf(this.#mount.handle) : undefined) ?? given;
       if (!source) return null;
       if (!('kept' in source)) return decode(source.text, source.attachments) as Scenario;
-      const [json, ...attachments] = source.kept.parts() as [string, ...(Attachment | Listed)[]];
+      const [json, ...attachments] = source.kept.parts() as [string, ...Listed[]];
       if (source !== given) source.kept.free();
       return decode(json, attachments) as Scenario;
     }

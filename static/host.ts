@@ -1,7 +1,8 @@
 /** The browser chores that a figure asks for. `src/web/host.rs` is the other side. */
 
 import type { Handle } from '../target/bindings/lean/shardscope.js';
-import { LARGEST_FILE, home } from './engine.js';
+import { LARGEST_FILE } from './codec.js';
+import { home } from './engine.js';
 
 const PIECE = 2 ** 22;
 const TYPES: Record<string, string> = { svg: 'image/svg+xml', json: 'application/json', csv: 'text/csv', html: 'text/html' };

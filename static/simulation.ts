@@ -1,7 +1,8 @@
 /** The simulation without a page. */
 
 import { Core, readCluster as cluster, readKeys as keyParts } from '../target/bindings/full/shardscope.js';
-import { encode, fullEngine, memory } from './engine.js';
+import { encode } from './codec.js';
+import { fullEngine, memory } from './engine.js';
 import type { Move, Report, Scenario, Step, SvgOptions } from './types.js';
 
 /** Keys are handed over this many at a time. */

@@ -166,7 +166,7 @@ export interface SvgOptions {
 
 /** The `<shard-scope>` element. */
 export interface ShardScopeElement extends HTMLElement {
-  /** The scenario on show, or null until there is one. */
+  /** The scenario on show, or null until there is one. If it lists very many keys, its lists are proxies, which can't be cloned. */
   scenario: Scenario | null;
   /** The same as a URL fragment, without its `#`, or null if it is imported or too long for one. */
   link: string | null;

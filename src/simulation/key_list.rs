@@ -79,7 +79,7 @@ impl KeyList {
     }
 
     /// The sizes and the requests, if they were given, each with its name in JSON.
-    fn columns(&self) -> impl Iterator<Item = (&'static str, &[f64])> {
+    pub fn columns(&self) -> impl Iterator<Item = (&'static str, &[f64])> {
         COLUMNS.into_iter().zip([&*self.sizes, &*self.requests]).filter(|column| !column.1.is_empty())
     }
 

@@ -1,6 +1,6 @@
 //! Reading what JavaScript hands over, a slice at a time: files, and JSON with its keys beside it.
 
-use super::kept::note_original;
+use super::kept::Listed;
 use crate::import::decode_pieces;
 use crate::json::{self, Field};
 use crate::pace::Pace;
@@ -15,8 +15,17 @@ use wasm_bindgen::prelude::*;
 const PIECE: u32 = 1 << 18;
 const KEYS_AT_ONCE: u32 = 2_048;
 
-/// JSON, as text or as a file's bytes, and the lists of keys that it refers to: each a `Uint8Array`, an array, or
-/// `{list, bytes, requests}` with arrays of one length.
+#[wasm_bindgen]
+extern "C" {
+    /// A [`Listed`] that JavaScript still needs, so Rust can't take it.
+    type Borrowed;
+
+    #[wasm_bindgen(method)]
+    fn share(this: &Borrowed) -> Listed;
+}
+
+/// JSON, as text or as a file's bytes, and the lists of keys that it refers to: each a `Uint8Array`, an array,
+/// `{list, bytes, requests}` with arrays of one length, or a [`Listed`].
 pub struct Given {
     pub source: JsValue,
     pub attachments: Vec<JsValue>,
@@ -34,7 +43,10 @@ impl Given {
         for attachment in &self.attachments {
             lists.push(match attachment.dyn_ref() {
                 Some(bytes) => Rc::new(lines(bytes, pace).await?),
-                None => listed(attachment.unchecked_ref(), pace).await?,
+                None if Reflect::has(attachment, &"share".into()) == Ok(true) => {
+                    attachment.unchecked_ref::<Borrowed>().share().0
+                }
+                None => Rc::new(listed(attachment.unchecked_ref(), pace).await?),
             });
         }
         let json = match self.source.as_string() {
@@ -66,7 +78,7 @@ async fn lines(bytes: &Uint8Array, pace: &Pace) -> Result<KeyList> {
     KeyList::from_lines(&copy, pace).await
 }
 
-async fn listed(given: &Object, pace: &Pace) -> Result<Rc<KeyList>> {
+async fn listed(given: &Object, pace: &Pace) -> Result<KeyList> {
     let columns: Vec<(JsValue, Array)> = match given.dyn_ref::<Array>() {
         Some(list) => vec![("list".into(), list.clone())],
         None => Object::keys(given).iter().zip(Object::values(given).iter().map(JsCast::unchecked_into)).collect(),
@@ -85,9 +97,5 @@ async fn listed(given: &Object, pace: &Pace) -> Result<Rc<KeyList>> {
         pace.tell("Reading keys", first as usize, count as usize);
         pace.spend(some.len() * 2).await;
     }
-    let list = Rc::new(keys.finish());
-    if list.count() == count as usize {
-        note_original(&list, if let [(_, keys)] = &columns[..] { keys } else { given });
-    }
-    Ok(list)
+    Ok(keys.finish())
 }

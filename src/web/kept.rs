@@ -1,27 +1,12 @@
-//! Giving a scenario back to JavaScript. A million strings take it longer to make than a page may block, so a long list
-//! of keys is handed over apart from the rest, and only when it is asked for.
+//! Giving a scenario back to JavaScript. Its long lists of keys stay in WASM, where `static/views.ts` reads them.
 
+use crate::json::number;
 use crate::simulation::key_list::KeyList;
 use crate::simulation::keys::attaching;
 use crate::{FULL, Scenario};
-use js_sys::{Object, WeakRef};
 use serde_json::Value;
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-
-thread_local! {
-    /// Lists of keys, each with the JavaScript value that it was read from. Neither is kept alive by this.
-    static ORIGINALS: RefCell<Vec<(Weak<KeyList>, WeakRef)>> = RefCell::default();
-}
-
-/// Notes that `original` holds just what `list` does.
-pub fn note_original(list: &Rc<KeyList>, original: &Object) {
-    ORIGINALS.with_borrow_mut(|originals| {
-        originals.retain(|(list, _)| list.strong_count() > 0);
-        originals.push((Rc::downgrade(list), WeakRef::new(original)));
-    });
-}
 
 pub fn json_of(scenario: &Scenario) -> String {
     Value::from(scenario.to_json()).to_string()
@@ -33,30 +18,50 @@ pub struct Kept(pub(super) Rc<Scenario>);
 
 #[wasm_bindgen]
 impl Kept {
-    /// Its JSON, and then the lists of keys that this refers to as attachments. Each is what it was read from, if
-    /// JavaScript still has that, and otherwise [`Listed`].
+    /// Its JSON, and then each [`Listed`] that this refers to as an attachment.
     pub fn parts(&self) -> Vec<JsValue> {
         if !FULL {
             return Vec::new();
         }
         let mut lists = Vec::new();
         let json = Value::from(self.0.json_with(&mut attaching(&mut lists))).to_string();
-        let attachment = |list: Rc<KeyList>| {
-            let original =
-                ORIGINALS.with_borrow(|all| all.iter().find(|it| it.0.as_ptr() == Rc::as_ptr(&list))?.1.deref());
-            original.map_or_else(|| Listed(list).into(), Into::into)
-        };
-        [json.into()].into_iter().chain(lists.into_iter().map(attachment)).collect()
+        [json.into()].into_iter().chain(lists.into_iter().map(|list| Listed(list).into())).collect()
     }
 }
 
 /// A list of keys that stays in WASM.
 #[wasm_bindgen]
-pub struct Listed(Rc<KeyList>);
+pub struct Listed(pub(super) Rc<KeyList>);
 
 #[wasm_bindgen]
 impl Listed {
-    pub fn json(&self) -> String {
-        if FULL { self.0.to_json().to_string() } else { String::new() }
+    pub fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.byte_count()
+    }
+
+    /// `list`, and then the names of the amounts that its keys have.
+    pub fn columns(&self) -> Vec<String> {
+        let names = ["list"].into_iter().chain(self.0.columns().map(|column| column.0));
+        if FULL { names.map(Into::into).collect() } else { Vec::new() }
+    }
+
+    /// As JSON, up to `count` items of a column.
+    pub fn json(&self, column: &str, first: usize, count: usize) -> String {
+        let indices = (first..self.count()).take(count);
+        let json = match self.0.columns().find(|it| it.0 == column) {
+            _ if !FULL => return String::new(),
+            Some((_, amounts)) => serde_json::to_string(&indices.map(|it| number(amounts[it])).collect::<Vec<_>>()),
+            None => serde_json::to_string(&indices.map(|it| self.0.text(it)).collect::<Vec<_>>()),
+        };
+        json.unwrap_or_default()
+    }
+
+    /// Another handle on the list, for Rust to take while JavaScript keeps this one.
+    pub fn share(&self) -> Listed {
+        Listed(self.0.clone())
     }
 }

@@ -177,6 +177,79 @@ test('long lists of keys are read back as they were, however they came, and as c
   assert.deepEqual(seen, [MANY, MANY, MANY, MANY, { list: MANY, bytes: sizes }].map((keys) => [{ version: 1, keys, steps }, 5]));
 });
 
+/** A figure with so many keys that it gives them back as views. The page has them as `keys`, with their `sizes`. */
+async function crowded(t) {
+  const user = await figure(t, '');
+  await user.figure.evaluate(async (it) => {
+    window.keys = Array.from({ length: 100_001 }, (_, index) => `鍵 "${index}"`);
+    window.sizes = window.keys.map((_, index) => index / 2);
+    it.scenario = { keys: { list: window.keys, bytes: window.sizes }, steps: [{ add: 'E' }] };
+    await it.ready;
+  });
+  return user;
+}
+
+test('a view of very many keys behaves as the array that it stands for, also once the figure has moved on', async (t) => {
+  const user = await crowded(t);
+  const differing = await user.figure.evaluate(async (it) => {
+    const uses = [
+      (list) => [Array.isArray(list), list instanceof Array, list.length, list[0], list[255], list[256], list.at(-1), list[7]],
+      (list) => ['', ' 1', '01', '-1', '1.5', '1e3', 100_000, 100_001].map((name) => [name in list, Object.hasOwn(list, name), list[name]]),
+      (list) => [list, [...list], list.slice(250, 520), list.concat(1), list.indexOf(list[70_000])],
+      (list) => [0, 'length', 'map'].map((name) => Object.getOwnPropertyDescriptor(list, name)),
+      (list) => Object.keys(list),
+      (list) => Array.from(list, (item, index) => (index === 9 && list.splice(10, 5), item)),
+      (list) => [list.push('new'), list],
+      (list) => [(list[300] = 'new'), delete list[5], list],
+      (list) => [(list.length = 3), list[4], list],
+      (list) => [list.reverse().slice(0, 3), Object.isFrozen(Object.freeze(list))],
+    ];
+    const read = uses.map(() => it.scenario.keys);
+    it.scenario = {};
+    await it.ready;
+    const isSame = (use, view, array) => JSON.stringify(use(view)) === JSON.stringify(use([...array]));
+    return uses.filter((use, index) => !isSame(use, read[index].list, window.keys) || !isSame(use, read[index].bytes, window.sizes)).map(String);
+  });
+  assert.deepEqual(differing, []);
+});
+
+test('views can be given back, whole, in part or changed, and later changes to them are not seen', async (t) => {
+  const user = await crowded(t);
+  const differing = await user.figure.evaluate(async (it) => {
+    const edits = [
+      (keys) => keys,
+      (keys) => keys.list,
+      (keys) => ({ list: keys.list, requests: keys.bytes }),
+      (keys) => ({ ...keys, requests: window.sizes }),
+      (keys) => (keys.list.push('new'), keys.list),
+    ];
+    const other = document.body.appendChild(document.createElement('shard-scope'));
+    const outcome = async (keys) => {
+      other.scenario = { keys, steps: [{ add: 'E' }] };
+      const early = other.scenario;
+      (keys.list ?? keys)[0] = 'late';
+      await other.ready;
+      return JSON.stringify([early, other.scenario, other.report]);
+    };
+    const found = [];
+    for (const edit of edits) {
+      const expected = await outcome(edit({ list: [...window.keys], bytes: window.sizes }));
+      if ((await outcome(edit(it.scenario.keys))) !== expected) found.push(String(edit));
+    }
+    return found;
+  });
+  assert.deepEqual(differing, []);
+
+  const seen = await user.figure.evaluate(async (it) => {
+    const { Simulation } = await import(document.querySelector('script[type=module]').src);
+    const { keys } = it.scenario;
+    const swapped = await it.apply({ set: { keys: { list: keys.bytes, bytes: keys.list } } }).catch((error) => error.message);
+    return [new Simulation(it.scenario).report.keys, (await it.apply({ set: { keys: keys.list } })).keys, swapped];
+  });
+  assert.deepEqual(seen.slice(0, 2), [100_001, 100_001]);
+  assert.match(seen[2], /bytes must be a finite number/);
+});
+
 test('a figure is put back at the same step, however many keys it lists', async (t) => {
   const user = await figure(t, '');
   for (const keys of [MANY.slice(0, 20), MANY]) {
