@@ -11,6 +11,8 @@ let pixel: CanvasRenderingContext2D | undefined;
 
 /** Any CSS colour as RGBA. */
 function rgba(color: string): number[] {
+  // Most probes are unset, and reading a pixel is slow.
+  if (color === 'rgba(0, 0, 0, 0)') return [0, 0, 0, 0];
   pixel ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true })!;
   pixel.clearRect(0, 0, 1, 1);
   pixel.fillStyle = color;

@@ -4,7 +4,7 @@ use super::components::{Sheet, key_table::TableState, navigation::Menu, study::S
 use super::components::{cluster::Console, import::Import, moves::Search};
 use super::controls::{Control, Controls};
 use super::host::Host;
-use super::hurry::{Held, Hurry};
+use super::hurry::Haste;
 use super::job::Job;
 use super::lesson::Lesson;
 use super::pictures::Pictures;
@@ -65,8 +65,6 @@ pub struct Figure {
     /// The server under the pointer.
     pub pointed: Option<Seat>,
     pub table: TableState,
-    /// The table that screen readers have in place of the bins.
-    pub spoken_servers: Held,
     pub sheet: Option<Sheet>,
     pub menu: Option<Menu>,
     /// What is being typed, and in which field, so that a frame doesn't overwrite it.
@@ -92,12 +90,7 @@ pub struct Figure {
     pub announce: bool,
     /// A selector for what takes the focus after the next render.
     pub focus_next: Option<&'static str>,
-    /// Whether a change was drawn between frames, and the browser is yet to show it.
-    pub is_unseen: bool,
-    /// Whether the last frame did nothing, for that reason.
-    pub has_skipped: bool,
-    /// Lasts until the next render is drawn.
-    pub hurry: Option<Hurry>,
+    pub haste: Haste,
     /// Set by an action that needs no render.
     pub quiet: bool,
     /// Set by a frame in which nothing changed but the time, so that still pictures aren't painted again.
@@ -128,7 +121,6 @@ impl Component for Figure {
             zoom: Zoom::default(),
             pointed: None,
             table: TableState::default(),
-            spoken_servers: Held::default(),
             sheet: None,
             menu: None,
             draft: None,
@@ -146,9 +138,7 @@ impl Component for Figure {
             answers: Vec::new(),
             announce: false,
             focus_next: None,
-            is_unseen: false,
-            has_skipped: false,
-            hurry: None,
+            haste: Haste::default(),
             quiet: false,
             only_time_passed: false,
         }
@@ -158,10 +148,10 @@ impl Component for Figure {
         (self.quiet, self.only_time_passed) = (false, false);
         action(self);
         let has_work = FULL && (self.pictures.is_unfinished.get() || self.playback.visible && self.study.is_running());
-        if self.playback.wants_frames() || self.is_busy() || has_work || self.hurry.is_some() {
+        if self.playback.wants_frames() || self.is_busy() || has_work || self.haste.hurry.is_some() {
             self.host.request_frame();
         } else {
-            (self.is_unseen, self.has_skipped) = (false, false);
+            self.haste = Haste::default();
         }
         self.pictures.stale |= !self.only_time_passed && !self.quiet;
         !self.quiet
@@ -178,7 +168,7 @@ impl Component for Figure {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
         self.paint();
-        self.hurry = None;
+        self.haste.hurry = None;
         self.scroll_table();
         if let Some(selector) = self.focus_next.take() {
             self.host.focus(selector);

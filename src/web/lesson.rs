@@ -2,6 +2,8 @@
 
 use super::controls::{Control, Controls};
 use super::figure::Figure;
+use super::host::now;
+use super::hurry::Hurry;
 use super::requests::{Motion, Request};
 use super::shown::Shown;
 use crate::Scenario;
@@ -159,6 +161,7 @@ impl Figure {
     pub fn present(&mut self, on: bool) {
         self.lesson.iter_mut().for_each(|lesson| lesson.presenting = on);
         self.host.set_fullscreen(on);
+        self.haste.begin(Hurry::tab(now()));
         self.focus_next = Some(if on { ".scope" } else { ".lesson .main" });
     }
 }

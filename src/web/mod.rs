@@ -9,6 +9,7 @@ mod edits;
 mod figure;
 mod given;
 mod handle;
+mod held;
 mod host;
 mod hurry;
 mod job;

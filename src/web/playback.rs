@@ -104,10 +104,7 @@ impl Figure {
 
     /// One frame of the clock.
     pub fn tick(&mut self, now: f64) {
-        // Drawing again before the browser has shown anything would only hold the change back. A stream of changes must
-        // not stop the clock, though.
-        self.has_skipped = std::mem::take(&mut self.is_unseen) && !self.has_skipped;
-        if self.has_skipped {
+        if self.haste.skips_frame() {
             return self.quiet = true;
         }
         let (before, busy) = (self.playback.time, self.is_busy());
@@ -120,7 +117,7 @@ impl Figure {
         } else {
             self.work();
         }
-        self.is_unseen = false;
+        self.haste.end_frame();
         self.only_time_passed = !(busy || due || FULL && (self.study.has_news || self.pictures.is_unfinished.get()));
         self.quiet = self.only_time_passed && !ended && before == self.playback.time;
     }

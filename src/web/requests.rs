@@ -139,14 +139,15 @@ impl Figure {
 
     /// Gives the queue a slice of time.
     pub fn work(&mut self) {
-        let deadline = now() + SLICES[usize::from(!self.playback.wants_frames())];
+        let slice = now() + SLICES[usize::from(!self.playback.wants_frames())];
+        let deadline = self.hurry().map_or(slice, |hurry| slice.min(hurry.work_by));
         while let Some((request, mut job)) = self.running.take().or_else(|| self.next_job()) {
             match job.run(deadline) {
                 Some(Ok(shown)) => {
                     match request.series {
                         _ if request.ticket.is_some() && request.motion == Motion::Keep => {}
-                        Some("tab") => self.hasten(Hurry::tab(job.started)),
-                        _ => self.hasten(Hurry::step(job.started)),
+                        Some("tab" | "view" | "panels") => self.haste.begin(Hurry::tab(job.started)),
+                        _ => self.haste.begin(Hurry::step(job.started)),
                     }
                     self.show(&request, shown);
                 }

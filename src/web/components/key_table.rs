@@ -6,7 +6,6 @@ use crate::scene::key_table::{Cell, KeyTable, ROW_HEIGHT, Row, Standing, Window,
 use crate::scene::{Frame, Rect};
 use crate::web::controls::Control;
 use crate::web::figure::Figure;
-use crate::web::hurry::Held;
 use crate::web::shown::Shown;
 use crate::words::{fixed, grouped, percent};
 use std::cell::RefCell;
@@ -29,7 +28,8 @@ pub struct TableState {
     scroll_to: std::cell::Cell<Option<(i32, i32)>>,
     /// Scores are worked out when the view changes, not on every frame.
     cached: RefCell<Option<(Window, Rc<KeyTable>)>>,
-    rows: Held,
+    /// Whether the last render had rows.
+    has_rows: std::cell::Cell<bool>,
 }
 
 impl TableState {
@@ -99,10 +99,8 @@ impl Figure {
             shown.simulation.change().map(|_| self.checkbox("Moved only", moved_only, toggle)),
         ];
         let rows = || self.rows_in_view(&frame, &table, size, (first, total));
-        let rows = is_measured.then(|| self.holding(&state.rows, &rows));
-        if !is_measured {
-            state.rows.forget();
-        }
+        let had_rows = state.has_rows.replace(is_measured);
+        let rows = is_measured.then(|| self.holding(had_rows, &rows));
         html! {
             <div class="rule keys">
                 <div class="scroller" data-picture={NAME} tabindex="0" role="group" aria-label={table.caption.clone()} {onscroll}>

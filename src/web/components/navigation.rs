@@ -7,6 +7,7 @@ use crate::placement::Algorithm;
 use crate::simulation::catalogue::LABS;
 use crate::simulation::look::View;
 use crate::web::figure::Figure;
+use crate::web::hurry::Hurry;
 use crate::web::requests::{Motion, Request};
 use crate::web::shown::Shown;
 use crate::{Scenario, Step, json};
@@ -52,6 +53,7 @@ impl Figure {
         let other = if self.theme.dark { "light" } else { "dark" };
         let switch = press(move |figure| {
             figure.host.set_theme(other);
+            figure.haste.begin(Hurry::theme());
             figure.quiet = true;
         });
         let theme = self.button("", switch).class("plain theme");

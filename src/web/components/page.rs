@@ -53,7 +53,7 @@ impl Figure {
             return tag(name, "body", self.work_area(shown, vec![self.course()]));
         }
         let lesson = self.lesson.as_ref().filter(|_| FULL);
-        let servers = self.holding(&self.spoken_servers, &|| table(&shown.servers));
+        let servers = self.holding(true, &|| table(&shown.servers));
         let work = vec![self.headline(shown), self.stage(shown), tag("div", "unseen", servers)];
         let parts = [
             Some(self.work_area(shown, work)),

@@ -5,6 +5,7 @@ use super::widgets::{Button, group, press, text};
 use crate::FULL;
 use crate::placement::Seat;
 use crate::web::figure::Figure;
+use crate::web::host::now;
 use crate::web::hurry::Hurry;
 use crate::web::shown::Shown;
 use std::rc::Rc;
@@ -47,12 +48,12 @@ impl Figure {
 
     fn sheet(&self, shown: &Rc<Shown>) -> Option<Html> {
         let sheet = self.sheet.as_ref()?;
-        // The pictures beside a narrow sheet are redrawn as it opens, which leaves that frame no time for many fields.
+        // Opening a sheet redraws or hides the pictures, which can leave that frame no time for many fields or rows.
         let long = |title, fields: &dyn Fn() -> Html| {
             (title, self.pictures.is_measured(title).then(fields).unwrap_or_default())
         };
         let (title, content) = match sheet {
-            Sheet::Data(table, first) => ("Data", self.data(shown, *table, *first)),
+            Sheet::Data(table, first) => long("Data", &|| self.data(shown, *table, *first)),
             _ if !FULL => return None,
             Sheet::Settings => long("Settings", &|| self.settings(shown)),
             Sheet::Server(seat) => ("Server", self.server(shown, *seat)?),
@@ -77,8 +78,8 @@ impl Figure {
     }
 
     pub fn open_sheet(&mut self, sheet: Sheet) {
+        self.haste.begin(if sheet.is_wide() { Hurry::tab(now()) } else { Hurry::sheet() });
         (self.sheet, self.menu, self.focus_next) = (Some(sheet), None, Some(".sheet"));
-        self.hasten(Hurry::sheet());
     }
 
     /// Closes the menu or else the sheet, and hands the focus back to what opened it.

@@ -4,6 +4,7 @@ use crate::placement::Seat;
 use crate::scene::cast::Cast;
 use crate::scene::data::Table;
 use crate::web::figure::{Figure, Message};
+use crate::web::hurry::Hurry;
 use serde_json::Value;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
@@ -116,12 +117,20 @@ impl Button<'_> {
     /// A disabled button keeps the focus, so the keyboard isn't stranded by its last press.
     pub fn html(self) -> Html {
         let (action, enabled) = (self.action, self.enabled);
+        let click = move |figure: &mut Figure, ()| {
+            if enabled {
+                if figure.menu.take_if(|_| self.expanded.is_none()).is_some() {
+                    figure.haste.begin(Hurry::menu());
+                }
+                action(figure);
+            }
+        };
         let flag = |flag: Option<bool>| flag.map(|flag| if flag { "true" } else { "false" });
         html! {
             <button type="button" class={(!self.class.is_empty()).then_some(self.class)} aria-label={self.name.clone()} title={self.name}
                 ~style={self.style.unwrap_or_default()} aria-pressed={flag(self.pressed)} aria-expanded={flag(self.expanded)}
                 aria-disabled={(!enabled).then_some("true")} tabindex={(!self.tab_stop).then_some("-1")}
-                onclick={self.figure.on_event(|_: &MouseEvent| (), move |figure, ()| if enabled { figure.menu.take_if(|_| self.expanded.is_none()); action(figure) })}>
+                onclick={self.figure.on_event(|_: &MouseEvent| (), click)}>
                 {self.label}
             </button>
         }
