@@ -5,6 +5,7 @@ import { launch, serve, settled } from '../tests/browser/rig.js';
 import { makeKeys, median, printTable, round } from './kit.js';
 
 const LARGE = { keys: 1e6, servers: 100, vnodes: 160 };
+const TRIES = 5;
 const TRAFFIC = { traffic: { reads: 1e5, skew: 1 }, model: { capacity: 2000 } };
 const VIEWS = {
   ...Object.fromEntries(['ring', 'modulo', 'rendezvous', 'slots', 'jump', 'maglev', 'ranges'].map((algorithm) => [algorithm, { algorithm }])),
@@ -16,6 +17,11 @@ const VIEWS = {
 const server = await serve();
 const browser = await launch();
 const wanted = (name) => !process.env.ONLY || process.env.ONLY.split(',').includes(name);
+
+function watchTasks() {
+  window.longest = 0;
+  new PerformanceObserver((list) => (window.longest = Math.max(longest, ...list.getEntries().map((it) => it.duration)))).observe({ type: 'longtask' });
+}
 
 async function open(scenario, deviceScaleFactor = 1) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 620 }, deviceScaleFactor });
@@ -41,9 +47,8 @@ async function open(scenario, deviceScaleFactor = 1) {
     };
     if (find('[role=alert]')) throw new Error(find('[role=alert]').textContent);
     await studied();
-    window.longest = 0;
-    new PerformanceObserver((list) => (window.longest = Math.max(longest, ...list.getEntries().map((it) => it.duration)))).observe({ type: 'longtask' });
   });
+  await page.evaluate(watchTasks);
   return page;
 }
 
@@ -82,7 +87,7 @@ const giving = 'figure.scenario = { keys: bytes }; await figure.ready;';
 const share = "find('button', 'Share').click(); await frameRate();";
 const steps = Array.from({ length: 1000 }, (_, index) => (index % 2 ? { remove: `n${index - 1}` } : { add: `n${index}` }));
 
-/** What is timed: the scenario, what to do first, and the script. */
+/** What is timed: the scenario, what to do first, the script, and what to do just before it. */
 const ACTIONS = {
   'Open a scenario': [{ keys: 1 }, '', 'figure.scenario = size; await figure.ready;'],
   "A page's first Add server, to its first frame": [{}, '', click('Add server')],
@@ -94,6 +99,9 @@ const ACTIONS = {
   'Open Share': [{ steps: [{ add: 'x' }] }, '', press('Share')],
   'Open Lessons': [{ steps: [{ add: 'x' }] }, '', click('Lessons')],
   'Change the theme': [{ steps: [{ add: 'x' }] }, '', click('Use the')],
+  'The same, under Compare': [{ view: 'compare', steps: [{ add: 'x' }] }, '', click('Use the')],
+  'Add server while the weight table moves': [{ algorithm: 'rendezvous' }, '', click('Add server'), `${click('Add server')} await new Promise((done) => setTimeout(done, 400));`],
+  'Choose a lab from its menu': [{}, press('Labs'), press('Inside a Valkey')],
   'Drag virtual nodes through 5 stops': [{}, press('Settings'), slide("find('.pair input[type=range]')", [6, 7, 8, 9, 10])],
   'Scrub 1,000 slot steps to 5 places': [{ algorithm: 'slots', steps }, '', slide("find('.scrub input')", [100, 900, 500, 501, 20])],
   'Scroll the weight table for 30 frames': [{ algorithm: 'rendezvous' }, '', "for (let i = 0; i < 30; i++) { find('.scroller').scrollTop += 500; await nextFrame(); }"],
@@ -116,7 +124,7 @@ const ACTIONS = {
 };
 
 /** Does an action in a new page, two seconds after it has opened. Returns its milliseconds, and those of its longest task. */
-async function act([scenario, first, script], size, files) {
+async function act([scenario, first, script, last = ''], size, files) {
   const page = await open({ ...size, ...scenario });
   const times = await page.evaluate(`(async () => {
     const size = ${JSON.stringify(size)};
@@ -127,7 +135,7 @@ async function act([scenario, first, script], size, files) {
       return new DragEvent('drop', { dataTransfer });
     });
     const bytes = new Uint8Array(await lines.arrayBuffer());
-    ${first} await new Promise((done) => setTimeout(done, 2000));
+    ${first} await new Promise((done) => setTimeout(done, 2000)); ${last}
     // From the start of a frame to the end of one, so that painting counts and waiting for the screen doesn't.
     await nextFrame();
     window.longest = 0;
@@ -141,6 +149,13 @@ async function act([scenario, first, script], size, files) {
   return times;
 }
 
+const middle = (tries) => round(median(tries.map((times) => times[0])));
+
+function longTasks(tries) {
+  const lengths = tries.map((times) => times[1]).filter(Boolean);
+  return lengths.length ? `${round(Math.max(...lengths))}, in ${lengths.length} of ${tries.length}` : 'none';
+}
+
 async function actions() {
   const rows = [];
   const sizes = [{ keys: 600 }, { ...LARGE, keys: 1e5 }, LARGE];
@@ -149,26 +164,42 @@ async function actions() {
     const row = [name];
     for (const [index, size] of sizes.entries()) {
       const tries = [];
-      while (tries.length < 3) tries.push(await act(action, size, files[index]));
-      const longest = Math.max(...tries.map((times) => times[1]));
-      row.push(round(median(tries.map((times) => times[0]))), ...(size === LARGE ? [longest ? round(longest) : 'none'] : []));
+      while (tries.length < TRIES) tries.push(await act(action, size, files[index]));
+      row.push(middle(tries), ...(size === LARGE ? [longTasks(tries)] : []));
     }
     rows.push(row);
   }
   printTable('Milliseconds in the page', ['Action', '600 keys', '100k keys, 100 servers', '1M keys', 'Task over 50 ms at 1M'], rows);
 }
 
+/** As `act`, for loading a page and the two seconds after. */
+async function load(file) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 620 } });
+  // Starting this page's process, and ending the last one's, takes both cores for a while.
+  await page.waitForTimeout(1000);
+  await page.addInitScript(watchTasks);
+  await page.goto(server.site + file, { waitUntil: 'commit' });
+  const shown = await page.evaluate(() => customElements.whenDefined('shard-scope').then(() => document.querySelector('shard-scope').ready).then(() => performance.now()));
+  await page.waitForTimeout(2000);
+  const times = [shown, await page.evaluate('longest')];
+  await page.close();
+  return times;
+}
+
 async function loading() {
   const kilobytes = (files) => round(files.reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0) / 1000);
   const rows = [];
-  for (const [name, file, wasm] of [['A plain figure', 'embed.html', 'shardscope.lean.wasm'], ['The playground', 'index.html', 'shardscope.wasm']]) {
-    const page = await browser.newPage();
-    await page.goto(server.site + file, { waitUntil: 'commit' });
-    const shown = await page.evaluate(() => customElements.whenDefined('shard-scope').then(() => document.querySelector('shard-scope').ready).then(() => performance.now()));
-    rows.push([name, kilobytes(['shardscope.js', wasm]), round(shown)]);
-    await page.close();
+  const pages = [
+    ['A plain figure', 'embed.html', 'shardscope.lean.wasm'],
+    ['The playground', 'index.html', 'shardscope.wasm'],
+    ['The same, with 1M keys on 100 servers', `index.html#${new URLSearchParams(LARGE)}`, 'shardscope.wasm'],
+  ];
+  for (const [name, file, wasm] of pages) {
+    const tries = [];
+    while (tries.length < TRIES) tries.push(await load(file));
+    rows.push([name, kilobytes(['shardscope.js', wasm]), middle(tries), longTasks(tries)]);
   }
-  printTable('First load, over loopback', ['Page', 'Script and WASM, gzipped (kB)', 'To the first picture (ms)'], rows);
+  printTable('First load, over loopback', ['Page', 'Script and WASM, gzipped (kB)', 'To the first picture (ms)', 'Task over 50 ms'], rows);
 }
 
 await frames();

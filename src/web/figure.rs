@@ -147,8 +147,13 @@ impl Component for Figure {
     fn update(&mut self, _: &Context<Self>, action: Message) -> bool {
         (self.quiet, self.only_time_passed) = (false, false);
         action(self);
-        let has_work = FULL && (self.pictures.is_unfinished.get() || self.playback.visible && self.study.is_running());
-        if self.playback.wants_frames() || self.is_busy() || has_work || self.haste.hurry.is_some() {
+        let is_studying = FULL && self.playback.visible && self.study.is_running();
+        if self.playback.wants_frames()
+            || self.is_busy()
+            || is_studying
+            || self.haste.hurry.is_some()
+            || self.must_catch_up()
+        {
             self.host.request_frame();
         } else {
             self.haste = Haste::default();
@@ -167,7 +172,10 @@ impl Component for Figure {
         if self.pictures.measure(self.lesson.as_ref().is_some_and(|lesson| lesson.presenting), self.hurry()) {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
-        self.paint();
+        self.paint(true);
+        if FULL && self.pictures.is_behind() {
+            self.host.request_frame();
+        }
         self.haste.hurry = None;
         self.scroll_table();
         if let Some(selector) = self.focus_next.take() {

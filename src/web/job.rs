@@ -10,16 +10,19 @@ pub struct Job<T> {
     future: Pin<Box<dyn Future<Output = T>>>,
     pub pace: Rc<Pace>,
     pub started: f64,
+    /// How many times it has been run.
+    pub slices: u32,
 }
 
 impl<T> Job<T> {
     pub fn new<F: Future<Output = T> + 'static>(work: impl FnOnce(Rc<Pace>) -> F) -> Job<T> {
         let pace = Rc::new(Pace::default());
-        Job { future: Box::pin(work(pace.clone())), pace, started: now() }
+        Job { future: Box::pin(work(pace.clone())), pace, started: now(), slices: 0 }
     }
 
     /// Works until the job is done, or the clock passes `deadline`.
     pub fn run(&mut self, deadline: f64) -> Option<T> {
+        self.slices += 1;
         loop {
             match self.future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
                 Poll::Ready(result) => return Some(result),

@@ -59,6 +59,11 @@ impl Pictures {
         self.is_unfinished.set(false);
     }
 
+    /// Whether the last render put any of them off.
+    pub fn is_behind(&self) -> bool {
+        self.is_unfinished.get() || !self.owed.is_empty()
+    }
+
     pub fn element(&self, name: &str) -> Option<Element> {
         self.root.query_selector(&format!("[data-picture=\"{name}\"]")).ok().flatten()
     }
@@ -139,24 +144,40 @@ impl Figure {
         }
     }
 
-    pub fn paint(&mut self) {
-        let stale = std::mem::replace(&mut self.pictures.stale, self.pictures.is_unfinished.get());
+    /// Paints what is out of date. `is_rendered` is false in a frame that only catches up.
+    pub fn paint(&mut self, is_rendered: bool) {
+        let stale = is_rendered && std::mem::replace(&mut self.pictures.stale, self.pictures.is_unfinished.get());
+        let (owed, hurry) = (std::mem::take(&mut self.pictures.owed), self.hurry());
         if self.sheet.as_ref().is_some_and(Sheet::is_wide) {
             return;
         }
-        let (owed, hurry) = (std::mem::take(&mut self.pictures.owed), self.hurry());
-        let is_pressed = crate::FULL && (self.playback.is_midway() || hurry.is_some());
-        let is_due = |declared: &&Declared| stale || declared.moves || crate::FULL && owed.contains(&declared.name);
+        let is_due = |it: &&Declared| stale || is_rendered && it.moves || crate::FULL && owed.contains(&it.name);
+        // How many pictures that can't be seen there is time for. A script that waits gets them all.
+        let mut spare = match self.answers.is_empty() {
+            false if !self.playback.is_midway() => usize::MAX,
+            _ => usize::from(!is_rendered && !self.is_pressed()),
+        };
         canvas::begin_frame();
         for declared in self.pictures.declared.borrow().iter().filter(is_due) {
             let is_late = hurry.is_some_and(|hurry| now() > hurry.paint_by);
-            if is_late || is_pressed && !declared.moves && self.pictures.is_below_sight(&declared.name) {
+            let is_unseen = crate::FULL && !declared.moves && self.pictures.is_below_sight(&declared.name);
+            if is_late || is_unseen && spare == 0 {
                 self.pictures.owed.push(declared.name.clone());
             } else {
+                spare -= usize::from(is_unseen);
                 self.paint_one(declared);
             }
         }
-        *self.pictures.is_unfinished.get_mut() |= !self.pictures.owed.is_empty() && !self.playback.is_midway();
+    }
+
+    fn is_pressed(&self) -> bool {
+        self.playback.is_midway() || self.study.is_running()
+    }
+
+    /// Whether the next frame has pictures to draw that were put off.
+    pub fn must_catch_up(&self) -> bool {
+        let is_due = |name: &String| !self.is_pressed() || !self.pictures.is_below_sight(name);
+        crate::FULL && (self.pictures.is_unfinished.get() || self.pictures.owed.iter().any(is_due))
     }
 
     /// Returns what a click would choose.

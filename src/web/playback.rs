@@ -120,5 +120,8 @@ impl Figure {
         self.haste.end_frame();
         self.only_time_passed = !(busy || due || FULL && (self.study.has_news || self.pictures.is_unfinished.get()));
         self.quiet = self.only_time_passed && !ended && before == self.playback.time;
+        if self.quiet && self.must_catch_up() {
+            self.paint(false);
+        }
     }
 }

@@ -143,6 +143,10 @@ impl Figure {
         let deadline = self.hurry().map_or(slice, |hurry| slice.min(hurry.work_by));
         while let Some((request, mut job)) = self.running.take().or_else(|| self.next_job()) {
             match job.run(deadline) {
+                // A figure's first render is its slowest, so after a long job it has a frame of its own.
+                Some(shown) if self.shown.is_none() && job.slices > 1 => {
+                    return self.running = Some((request, Job::new(|_| async { shown })));
+                }
                 Some(Ok(shown)) => {
                     match request.series {
                         _ if request.ticket.is_some() && request.motion == Motion::Keep => {}
@@ -155,8 +159,8 @@ impl Figure {
                 None => return self.running = Some((request, job)),
             }
         }
-        // What has just come on show gets its first frame before anything else is worked out.
-        if FULL && !self.announce {
+        // What has just come on show is drawn whole before anything else is worked out.
+        if FULL && !self.announce && !self.must_catch_up() {
             self.study.work(deadline, self.playback.is_midway());
             self.work_on_chore(deadline);
         }

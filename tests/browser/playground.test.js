@@ -90,6 +90,46 @@ test("on a slow machine, a click's new table follows its first frame by itself, 
   assert.equal(rows, rowsOnceReady);
 });
 
+test('on a slow machine, pictures that were put off catch up by themselves', async (t) => {
+  const user = await playground(t, { view: 'compare', steps: ADD });
+  const pictures = () => user.figure.evaluate((figure) => [...figure.shadowRoot.querySelectorAll('canvas')].map((it) => it.toDataURL()));
+  await user.figure.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
+  await user.figure.evaluate((figure) => figure.ready);
+  const light = await pictures();
+  await (await user.page.context().newCDPSession(user.page)).send('Emulation.setCPUThrottlingRate', { rate: 6 });
+  // Nothing here reads `ready`, which would have everything drawn at once.
+  const clicking = (name) => user.figure.evaluate(async (figure, wanted) => {
+    [...figure.shadowRoot.querySelectorAll('button')].find((it) => (it.ariaLabel ?? it.textContent) === wanted).click();
+    for (let frame = 0; frame < 10 || figure.shadowRoot.querySelector('[aria-busy=true]'); frame++) await new Promise(requestAnimationFrame);
+    for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+  }, name);
+  const alike = async () => (await pictures()).map((picture, index) => picture === light[index]);
+  await clicking('Use the dark theme');
+  assert.deepEqual(await alike(), light.map(() => false));
+  await clicking('Ring');
+  await clicking('Use the light theme');
+  await clicking('Compare');
+  assert.deepEqual(await alike(), light.map(() => true));
+  assert.ok(light.length > 3, 'there are charts below the panels');
+
+  await clicking('Labs');
+  await clicking('Inside a Valkey cluster');
+  await user.page.waitForFunction(() => document.querySelector('shard-scope').scenario.title === 'Inside a Valkey cluster');
+});
+
+test('a chart that is scrolled to is drawn while its figures are still being measured', async (t) => {
+  const user = await playground(t, { view: 'compare', keys: 300_000, servers: 100, steps: ADD });
+  const seen = await user.figure.evaluate(async (figure) => {
+    const find = (selector) => figure.shadowRoot.querySelector(selector);
+    while (!find('.chart canvas')) await new Promise(requestAnimationFrame);
+    const chart = find('.chart:last-child canvas');
+    chart.scrollIntoView();
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    return [chart.getContext('2d').getImageData(0, 0, chart.width, chart.height).data.some(Boolean), Boolean(find('[aria-busy=true]'))];
+  });
+  assert.deepEqual(seen, [true, true]);
+});
+
 test('input on every frame stops neither the animation nor the table', async (t) => {
   const user = await playground(t, { algorithm: 'modulo' }, MOTION);
   const [places, headings] = await user.figure.evaluate(async (figure) => {
