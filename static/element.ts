@@ -105,7 +105,9 @@ export function defineElement(): void {
       if (!('kept' in source)) return decode(source.text, source.attachments) as Scenario;
       const [json, ...attachments] = source.kept.parts() as [string, ...Listed[]];
       if (source !== given) source.kept.free();
-      return decode(json, attachments) as Scenario;
+      const scenario = decode(json, attachments) as Scenario;
+      attachments.forEach((listed) => listed.free());
+      return scenario;
     }
 
     set scenario(scenario: Scenario | null) {
@@ -178,6 +180,7 @@ export function defineElement(): void {
       if (this.#started) return;
       this.#follow(this.#attributes.takeRecords());
       this.#started = true;
+      this.#parts.probes.classList.add('started');
       this.#stopWaiting();
       this.#sent = (this.getAttribute('controls') === 'full' ? fullEngine() : anyEngine()).then(
         (engine) => this.#run(engine),

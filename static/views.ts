@@ -61,11 +61,11 @@ function viewOf(listed: Listed, column: string): unknown[] {
   return view;
 }
 
-/** A list as a scenario has it. */
+/** A list as a scenario has it. Views have a handle of their own, so `listed` may then be freed. */
 export function keysOf(listed: Listed, asViews: boolean): unknown[] | Columns {
-  const make = (column: string) => (asViews ? viewOf(listed, column) : itemsOf(listed, column, 0, listed.count()));
-  const [, ...amounts] = listed.columns();
-  return amounts.length === 0 ? make('list') : Object.fromEntries(listed.columns().map((column) => [column, make(column)]));
+  const [shared, columns] = [asViews && listed.share(), listed.columns()];
+  const make = (column: string) => (shared ? viewOf(shared, column) : itemsOf(listed, column, 0, listed.count()));
+  return columns.length === 1 ? make('list') : Object.fromEntries(columns.map((column) => [column, make(column)]));
 }
 
 /** If this is a view that hasn't been changed, another like it. */

@@ -171,7 +171,7 @@ impl Figure {
     }
 
     fn is_pressed(&self) -> bool {
-        self.playback.is_midway() || self.study.is_running()
+        self.playback.is_midway() || self.study.is_running() || self.is_busy()
     }
 
     /// Whether the next frame has pictures to draw that were put off.

@@ -118,7 +118,8 @@ impl Figure {
             self.work();
         }
         self.haste.end_frame();
-        self.only_time_passed = !(busy || due || FULL && (self.study.has_news || self.pictures.is_unfinished.get()));
+        let has_news = std::mem::take(&mut self.study.has_news);
+        self.only_time_passed = !(busy || due || FULL && (has_news || self.pictures.is_unfinished.get()));
         self.quiet = self.only_time_passed && !ended && before == self.playback.time;
         if self.quiet && self.must_catch_up() {
             self.paint(false);

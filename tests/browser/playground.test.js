@@ -111,10 +111,31 @@ test('on a slow machine, pictures that were put off catch up by themselves', asy
   await clicking('Compare');
   assert.deepEqual(await alike(), light.map(() => true));
   assert.ok(light.length > 3, 'there are charts below the panels');
+  const framesAskedFor = await user.page.evaluate(async () => {
+    const ask = requestAnimationFrame.bind(window);
+    let count = 0;
+    window.requestAnimationFrame = (then) => (count++, ask(then));
+    for (let frame = 0; frame < 5; frame++) await new Promise(ask);
+    return count;
+  });
+  assert.equal(framesAskedFor, 0);
 
   await clicking('Labs');
   await clicking('Inside a Valkey cluster');
   await user.page.waitForFunction(() => document.querySelector('shard-scope').scenario.title === 'Inside a Valkey cluster');
+});
+
+test('a long save ends while there are charts below the fold', async (t) => {
+  const user = await playground(t, {});
+  await user.figure.evaluate(async (figure) => {
+    figure.scenario = { view: 'compare', keys: Array.from({ length: 100_000 }, (_, index) => `k${index}`) };
+    await figure.ready;
+    while (figure.shadowRoot.querySelector('[aria-busy=true]')) await new Promise(requestAnimationFrame);
+  });
+  await user.press('File');
+  const saving = user.page.waitForEvent('download');
+  await user.page.getByRole('button', { name: 'Save file' }).click();
+  assert.match((await saving).suggestedFilename(), /\.json$/);
 });
 
 test('a chart that is scrolled to is drawn while its figures are still being measured', async (t) => {
