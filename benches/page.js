@@ -109,18 +109,25 @@ const ACTIONS = {
   'The same, until its panels are drawn': [{ steps: [{ add: 'x' }] }, '', `${click('Compare')} ${until("find('.panel canvas[width]')")}`],
   'Compare, with its scoreboard and charts': [{ steps: [{ add: 'x' }] }, '', `${click('Compare')} await studied();`],
   'Add server under Zipf traffic': [VIEWS.traffic, '', click('Add server')],
+  'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', download('CSV')],
+  'Export an animated SVG': [{ steps: [{ add: 'x' }] }, share, download('Animated SVG')],
+};
+
+/** Those whose work grows with the length of the keys. */
+const HANDOVERS = {
   'Import a file of keys': [{ keys: 1 }, '', importing],
   'Open a saved file that lists its keys': [{ keys: 1 }, '', 'figure.dispatchEvent(dropSaved); await changed();'],
+  'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],
   'Give the element its keys as bytes': [{ keys: 1 }, '', giving],
   'Give the element a list of keys': [{ keys: 1 }, listing, 'figure.scenario = { keys }; await figure.ready;'],
   'The same, with their sizes': [{ keys: 1 }, `${listing} const sizes = keys.map((key) => key.length);`, 'figure.scenario = { keys: { list: keys, bytes: sizes } }; await figure.ready;'],
+};
+
+const READS = {
   "Read such a figure's scenario, and its last key": [{ keys: 1 }, giving, 'figure.scenario.keys.at(-1);'],
   'Give it back with one field changed': [{ keys: 1 }, giving, 'figure.scenario = { ...figure.scenario, servers: 9 }; await figure.ready;'],
   "A script's own loop over all its keys": [{ keys: 1 }, giving, '[...figure.scenario.keys];'],
   'Take such a figure out, and put it back': [{ keys: 1 }, giving, 'figure.remove(); await nextFrame(); document.body.append(figure); await figure.ready;'],
-  'Export the moves as CSV': [{ algorithm: 'modulo', view: 'moves', steps: [{ add: 'x' }] }, '', download('CSV')],
-  'Export an animated SVG': [{ steps: [{ add: 'x' }] }, share, download('Animated SVG')],
-  'Save imported keys in a file': [{ keys: 1 }, `${importing} ${share}`, download('Scenario file')],
 };
 
 /** Does an action in a new page, two seconds after it has opened. Returns its milliseconds, and those of its longest task. */
@@ -156,11 +163,11 @@ function longTasks(tries) {
   return lengths.length ? `${round(Math.max(...lengths))}, in ${lengths.length} of ${tries.length}` : 'none';
 }
 
-async function actions() {
+/** A row for each action: its time at each size, and its long tasks at the last. */
+async function timeActions(actions, shape, sizes) {
   const rows = [];
-  const sizes = [{ keys: 600 }, { ...LARGE, keys: 1e5 }, LARGE];
-  const files = sizes.map((size) => makeKeys('ids', size.keys)).map(({ bytes, strings }) => [server.put(bytes), server.put(JSON.stringify({ keys: strings }))]);
-  for (const [name, action] of Object.entries(ACTIONS)) {
+  const files = sizes.map((size) => makeKeys(shape, size.keys)).map(({ bytes, strings }) => [server.put(bytes), server.put(JSON.stringify({ keys: strings }))]);
+  for (const [name, action] of Object.entries(actions)) {
     const row = [name];
     for (const [index, size] of sizes.entries()) {
       const tries = [];
@@ -169,7 +176,13 @@ async function actions() {
     }
     rows.push(row);
   }
+  return rows;
+}
+
+async function actions() {
+  const rows = await timeActions({ ...ACTIONS, ...HANDOVERS, ...READS }, 'ids', [{ keys: 600 }, { ...LARGE, keys: 1e5 }, LARGE]);
   printTable('Milliseconds in the page', ['Action', '600 keys', '100k keys, 100 servers', '1M keys', 'Task over 50 ms at 1M'], rows);
+  printTable('The same, with long keys', ['Action', '1M URLs', 'Task over 50 ms'], await timeActions(HANDOVERS, 'urls', [LARGE]));
 }
 
 /** As `act`, for loading a page and the two seconds after. */

@@ -37,6 +37,11 @@ function sourceOf(handle: Handle): Source | undefined {
   return text ? { text, isLink: false, attachments: [] } : undefined;
 }
 
+/** Copying the keys can be work enough for one task, so reading them starts in another. */
+async function afterCopying(attachments: Attachment[]): Promise<void> {
+  if (attachments.length > 0) await new Promise((done) => setTimeout(done));
+}
+
 function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const element = Object.assign(document.createElement(tag), { className });
   element.append(...children);
@@ -142,7 +147,10 @@ export function defineElement(): void {
     async apply(step: Step): Promise<Report> {
       const encoded = encode(step, true);
       this.#catchUp();
-      const report = await this.#request(async () => (handle, ticket) => handle.apply(...encoded, ticket));
+      const report = await this.#request(async () => {
+        await afterCopying(encoded[1]);
+        return (handle, ticket) => handle.apply(...encoded, ticket);
+      });
       if (!report) throw new Error('another scenario was opened before the step was taken');
       return JSON.parse(report) as Report;
     }
@@ -253,6 +261,7 @@ export function defineElement(): void {
         if (typeof source === 'string') return (handle, ticket) => handle.fail(source, ticket);
         if (source instanceof Uint8Array) return (handle, ticket) => handle.open(source, false, [], attributes, ticket);
         if ('kept' in source) return (handle, ticket) => handle.reopen(source.kept, attributes, ticket);
+        await afterCopying(source.attachments);
         return (handle, ticket) => handle.open(source.text, source.isLink, source.attachments, attributes, ticket);
       });
     }

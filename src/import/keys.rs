@@ -109,9 +109,9 @@ async fn read_lines(text: &str, keys: &mut Distinct, pace: &Pace) -> Result<(usi
         };
         inserted.map_err(at_line(number))?;
         entries += 1;
-        if entries % 4_096 == 0 {
+        if entries % 256 == 0 {
             pace.tell("Reading keys", line.as_ptr() as usize - text.as_ptr() as usize, text.len());
-            pace.spend(4_096 * (6 + line.len() / 16)).await;
+            pace.spend(256 * (keys.cost() + line.len() / 16)).await;
         }
     }
     Ok((
@@ -173,7 +173,7 @@ async fn read_table(text: &str, (column, choice): (&str, &Choice), keys: &mut Di
         };
         entries += insert().map_err(at_line(line))?;
         pace.tell("Reading keys", cells.position().map_or(0, |position| position.byte() as usize), text.len());
-        pace.spend(30).await;
+        pace.spend(24 + keys.cost()).await;
     }
     Ok(entries)
 }

@@ -127,7 +127,7 @@ impl KeyList {
                 }
             }
             pace.tell("Reading keys", keys.list.byte_count() + number as usize, bytes.len());
-            pace.spend(500 + batch.len() * 6).await;
+            pace.spend(500 + batch.len() * keys.cost()).await;
         }
         Ok(keys.finish())
     }
@@ -159,6 +159,25 @@ impl Distinct {
             pace.spend(piece.len() / 16).await;
         }
         Distinct::with_capacity(lines, text.len())
+    }
+
+    /// What inserting a key now costs. The first ones each land on a new page of the table, which the system must provide.
+    pub fn cost(&self) -> usize {
+        if self.list.count() < self.seen.capacity() / 128 { 400 } else { 6 }
+    }
+
+    /// Makes room for `more` bytes of keys. Left to itself, the list would move all that it holds in one go.
+    pub async fn make_room(&mut self, more: usize, pace: &Pace) {
+        let bytes = &mut self.list.bytes;
+        let needed = (bytes.len() + more).min(limits::KEY_BYTES);
+        if needed > bytes.capacity() {
+            let mut roomier = Vec::with_capacity(needed.next_power_of_two());
+            for piece in bytes.chunks(1 << 18) {
+                roomier.extend_from_slice(piece);
+                pace.spend(piece.len() / 8).await;
+            }
+            *bytes = roomier;
+        }
     }
 
     /// Takes a key with its size and its count of requests. A repeat keeps the larger size, and adds its requests.

@@ -115,7 +115,7 @@ async fn read(mut lists: Lists<'_>, bytes: usize, pace: &Pace) -> Result<KeyList
         let key = key.as_str().unwrap_or("");
         keys.insert_measured(key, amounts.map(|amount| amount.map(f64::abs)))?;
         pace.tell("Reading keys", index, lists.count);
-        pace.spend(20 + key.len() / 4).await;
+        pace.spend(14 + keys.cost() + key.len() / 4).await;
     }
     Ok(keys.finish())
 }

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 const PIECE: u32 = 1 << 18;
-const KEYS_AT_ONCE: u32 = 2_048;
+const KEYS_AT_ONCE: u32 = 512;
 
 #[wasm_bindgen]
 extern "C" {
@@ -89,13 +89,14 @@ async fn listed(given: &Object, pace: &Pace) -> Result<KeyList> {
         for (name, column) in &columns {
             _ = Reflect::set(&slices, name, &column.slice(first, first.saturating_add(KEYS_AT_ONCE)));
         }
-        // One string crosses into WASM far quicker than thousands.
+        // One string crosses into WASM far quicker than hundreds.
         let some = String::from(JSON::stringify(&slices).map_err(|_| Error("each of the keys must be text".into()))?);
         // Nothing else can be wrong with JSON that the browser wrote.
         let broken = |_| Error("one of the keys is not valid Unicode: it holds half of a surrogate pair".into());
+        keys.make_room(some.len(), pace).await;
         read_list(Field { name: "keys", value: &json::parse(&some, "").map_err(broken)? }, &mut keys)?;
         pace.tell("Reading keys", first as usize, count as usize);
-        pace.spend(some.len() * 2).await;
+        pace.spend(some.len() * 2 + KEYS_AT_ONCE as usize * keys.cost()).await;
     }
     Ok(keys.finish())
 }

@@ -14,10 +14,15 @@ pub struct Job<T> {
     pub slices: u32,
 }
 
-impl<T> Job<T> {
+impl<T: 'static> Job<T> {
     pub fn new<F: Future<Output = T> + 'static>(work: impl FnOnce(Rc<Pace>) -> F) -> Job<T> {
         let pace = Rc::new(Pace::default());
         Job { future: Box::pin(work(pace.clone())), pace, started: now(), slices: 0 }
+    }
+
+    /// Takes its result back, to give it again on the next run.
+    pub fn hold(&mut self, result: T) {
+        (self.future, self.slices) = (Box::pin(async { result }), 0);
     }
 
     /// Works until the job is done, or the clock passes `deadline`.

@@ -145,7 +145,8 @@ impl Figure {
             match job.run(deadline) {
                 // A figure's first render is its slowest, so after a long job it has a frame of its own.
                 Some(shown) if self.shown.is_none() && job.slices > 1 => {
-                    return self.running = Some((request, Job::new(|_| async { shown })));
+                    job.hold(shown);
+                    return self.running = Some((request, job));
                 }
                 Some(Ok(shown)) => {
                     match request.series {
@@ -183,9 +184,15 @@ impl Figure {
     }
 
     fn work_on_chore(&mut self, deadline: f64) {
-        if let Some(message) = self.chores.last_mut().and_then(|(_, job)| job.run(deadline)) {
-            self.chores.pop();
-            message(self);
+        let Some((_, job)) = self.chores.last_mut() else { return };
+        match job.run(deadline) {
+            // What follows a long chore may be another, so it has a frame of its own.
+            Some(message) if job.slices > 1 => job.hold(message),
+            Some(message) => {
+                self.chores.pop();
+                message(self);
+            }
+            None => {}
         }
     }
 
