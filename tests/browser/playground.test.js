@@ -139,10 +139,10 @@ test('a long save ends while there are charts below the fold', async (t) => {
 });
 
 test('a chart that is scrolled to is drawn while its figures are still being measured', async (t) => {
-  const user = await playground(t, { view: 'compare', keys: 300_000, servers: 100, steps: ADD });
+  const user = await playground(t, { view: 'compare', keys: 300_000, servers: 100, steps: [{ add: 'new' }] });
+  await user.figure.locator('.chart canvas').first().waitFor();
   const seen = await user.figure.evaluate(async (figure) => {
     const find = (selector) => figure.shadowRoot.querySelector(selector);
-    while (!find('.chart canvas')) await new Promise(requestAnimationFrame);
     const chart = find('.chart:last-child canvas');
     chart.scrollIntoView();
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
