@@ -45,7 +45,11 @@ impl Flight {
         let gone = phase(time, self.start, self.end);
         Dot {
             at: self.from.towards(self.to, gone).plus(self.bow * 4.0 * gone * (1.0 - gone), 0.0),
-            color: self.colors[0].mix(self.colors[1], (gone * 4.0 - 2.5).within(0.0, 1.0)),
+            // Most dots of a crowd need no mixing, which is the slow part.
+            color: match gone * 4.0 - 2.5 {
+                turned @ 0.0..1.0 => self.colors[0].mix(self.colors[1], turned),
+                turned => self.colors[usize::from(turned > 0.0)],
+            },
         }
     }
 }

@@ -68,6 +68,20 @@ fn bins_hold_one_dot_a_key_at_every_moment_and_state_their_scale_past_100_000() 
 }
 
 #[test]
+fn a_ring_too_small_for_its_keys_shows_a_fair_sample() {
+    let simulation = open(json!({"keys": 100_000, "vnodes": 160, "steps": [{"add": "E"}]}));
+    let drawn = |side: f32| {
+        dots(&scene(&simulation, 1.0, |scene, frame| rules::draw(scene, frame, Rect::new(0.0, 0.0, side, side))), false)
+    };
+    let (all, some) = (drawn(800.0), drawn(160.0));
+    assert_eq!(all.len(), 100_000);
+    assert!((5_000..25_000).contains(&some.len()), "{} dots", some.len());
+    // Keys that moved are drawn last. Three standard errors of a fifth, among 5,000, are 0.017.
+    let moved = some.iter().filter(|dot| dot.color == some[some.len() - 1].color).count();
+    assert_near(moved as f64 / some.len() as f64, simulation.report().moved as f64 / 100_000.0, 0.017);
+}
+
+#[test]
 fn the_blocks_of_a_solid_bar_cover_exactly_the_dots_of_their_run() {
     let (packing, well) = (Packing { per_column: 7, across: 0.5, down: 1.25 }, Point::new(10.0, 20.0));
     for (start, end) in (0..30).flat_map(|start| (0..30).map(move |end| (start, end))) {

@@ -203,8 +203,11 @@ impl Dial<'_> {
         let (frame, window) = (self.frame, self.window);
         let Some(column) = &frame.simulation.after.column else { return };
         let shown = (frame.sample().len() as f64 / frame.zoom.factor) as usize;
-        let radius = dot_radius((outer * outer - inner * inner) * TAU / 2.0, shown);
-        let keys = frame.sample().filter_map(|key| {
+        let band = (outer * outer - inner * inner) * TAU / 2.0;
+        let radius = dot_radius(band, shown);
+        // Four dots to a pixel fill a small ring's band, and any more would only cover them.
+        let stride = (shown as f32 / (band * 4.0).max(1_000.0)) as usize;
+        let keys = frame.sample().step_by(stride.max(1)).filter_map(|key| {
             let along = window.along(column.values[key]);
             (along <= 1.0).then(|| (key, along, self.at(lerp(inner + radius, outer - radius, scatter(key)), along)))
         });
