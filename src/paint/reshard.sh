@@ -68,16 +68,25 @@ admit() {
 
 # Sends the commands on standard input to $1, and stops unless every reply matches $2.
 send() {
-  replies=$(at "$1")
+  replies=$(at "$1") || die "$replies"
   [ -n "$replies" ] || die "$1 did not answer."
   ! printf '%s\n' "$replies" | grep -Ev "^($2|)\$" >&2 || die "$1 refused a command."
 }
 each() { for slot in $batch; do echo "cluster $1 $slot $2"; done; }
 
+# Has $1 set the slots in $batch to $2. Valkey gives up if a replica is slow or roles change, and asking again is safe.
+mark() {
+  for _ in 1 2 3 4 5; do
+    said=$(each setslot "$2" | send "$1" "${3:-OK}" 2>&1) && return
+    printf '%s\n' "$said" | grep -Eq '^(NOREPLICAS|UNBLOCKED)' || break
+  done
+  die "$said"
+}
+
 # Moves the slots in $batch from $1 to $2. Keys stay in the client's own quoting, which is safe for any bytes.
 carry() {
-  each setslot "importing $from" | send "$2" OK
-  each setslot "migrating $to" | send "$1" OK
+  mark "$2" "importing $from"
+  mark "$1" "migrating $to"
   while :; do
     keys=$(each getkeysinslot 100 | at "$1" --no-raw)
     commands=$(printf '%s\n' "$keys" | TARGET="${2%:*} ${2##*:}" awk '
@@ -87,9 +96,9 @@ carry() {
     [ -n "$commands" ] || break
     printf '%s\n' "$commands" | send "$1" 'OK|NOKEY'
   done
-  each setslot "node $to" | send "$2" OK
+  mark "$2" "node $to"
   # A node that loses its last slot may already have become a replica.
-  for peer in "$1" $(peers "$2" '^master'); do each setslot "node $to" | send "$peer" 'OK|.*SETSLOT only with.*'; done
+  for peer in "$1" $(peers "$2" '^master'); do mark "$peer" "node $to" 'OK|.*SETSLOT only with.*'; done
 }
 
 is_atomic() { [ "${ATOMIC:-yes}" != no ] && at "$1" cluster getslotmigrations >/dev/null 2>&1; }

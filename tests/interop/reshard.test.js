@@ -140,13 +140,19 @@ test('a real cluster is resharded as planned', async (t) => {
   await t.test('scaling in', async (t) => carryOut(t, await removal(all, old[1]), all, rest));
 
   // Without atomic migration each slot takes milliseconds, so this shard is a small one.
-  await t.test('scaling in, key by key', async (t) => {
+  await t.test('scaling in key by key, while the replicas stall', async (t) => {
     const small = await startNode(t);
     await run(CLI, ['--cluster', 'add-node', small.address, added.address]);
     await agreed([...rest, small, ...replicas]);
     await added.call('CLUSTER', 'MIGRATESLOTS', 'SLOTSRANGE', 0, 299, 'NODE', small.id);
     await eventually(async () => assert.equal((await view(small))[small.id].slots, '0-299'));
     await agreed([...rest, small, ...replicas]);
-    await carryOut(t, await removal([...rest, small], small), [...rest, small], rest, { ATOMIC: 'no' });
+    const shrinkage = await removal([...rest, small], small);
+    // A primary refuses SETSLOT once it has waited two seconds for a replica.
+    const stall = async () => {
+      await eventually(async () => assert.notEqual((await view(small))[small.id].slots, '0-299'));
+      await Promise.all(replicas.map((replica) => replica.call('DEBUG', 'SLEEP', 3)));
+    };
+    await Promise.all([stall(), carryOut(t, shrinkage, [...rest, small], rest, { ATOMIC: 'no' })]);
   });
 });

@@ -57,7 +57,7 @@ export async function client(port) {
 /** An empty node that is in no cluster yet. */
 export async function startNode(t) {
   const [port, bus] = await freePorts(2);
-  const all = { port, bind: '127.0.0.1', save: '', 'cluster-enabled': 'yes', 'cluster-port': bus, 'repl-diskless-sync-delay': 0 };
+  const all = { port, bind: '127.0.0.1', save: '', 'cluster-enabled': 'yes', 'cluster-port': bus, 'repl-diskless-sync-delay': 0, 'enable-debug-command': 'local' };
   const server = start(t, SERVER, Object.entries(all).flatMap(([name, value]) => [`--${name}`, String(value)]), { cwd: folder() });
   await eventually(() => assert.ok(server.hasEnded() || server.printed().includes('Ready to accept'), server.printed()));
   // Another connection can take a port before the server does.
