@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 command -v cargo-fuzz >/dev/null ||
-  cargo install cargo-fuzz --locked --root "${SHARDSCOPE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/shardscope}"
+  cargo install cargo-fuzz --root "${SHARDSCOPE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/shardscope}"
 
 corpus=target/fuzz/corpus
 mkdir -p tests/fuzz/findings $corpus/{scenario,long,link,attributes,slots,cluster,keys}

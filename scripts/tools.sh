@@ -5,34 +5,31 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 cache=${SHARDSCOPE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/shardscope}
-rust=1.96.0
+# The lock file of 0.15.2 names a crate that some mirrors lack.
+pack=0.15.1
+binaryen=132.0.0
+# The command-line tool must be the very version of the locked crate.
 bindgen=$(awk -F'"' '/^name = "wasm-bindgen"$/ { getline; print $2 }' "$root/Cargo.lock")
 
-have() { command -v "$1" >/dev/null; }
-have_wasm_target() { [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; }
-
-PATH=$cache/wasm-bindgen-$bindgen/bin:$PATH:$cache/bin:$cache/node_modules/.bin
-
-if ! have_wasm_target; then
-  if have micromamba; then
-    conda=$cache/rust-$rust
-    [ -x "$conda/bin/wasm-opt" ] || micromamba create -q -y -p "$conda" -c conda-forge \
-      "rust=$rust" "rust-std-wasm32-unknown-unknown=$rust" wasm-pack binaryen >&2
-    PATH=$conda/bin:$PATH
-  elif have rustup; then
-    rustup target add wasm32-unknown-unknown >&2
-  else
-    echo "This Rust has no wasm32-unknown-unknown target. Install rustup or micromamba, and run this again." >&2
+if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
+  if ! command -v rustup >/dev/null; then
+    echo "This Rust has no wasm32-unknown-unknown target. Add it, or install rustup, and run this again." >&2
     exit 1
   fi
+  rustup target add wasm32-unknown-unknown >&2
 fi
 
-have wasm-pack || cargo install wasm-pack --locked --root "$cache" >&2
-have wasm-opt || npm install --silent --prefix "$cache" binaryen@121 >&2
+# It only runs other tools, so it needn't be optimised.
+home=$cache/wasm-pack-$pack
+[ -x "$home/bin/wasm-pack" ] || cargo install "wasm-pack@$pack" --debug --root "$home" >&2
+PATH=$home/bin:$PATH
 
-# The command-line tool must be the very version of the locked crate.
-[ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] ||
-  cargo install wasm-bindgen-cli --locked --version "$bindgen" --bin wasm-bindgen \
-    --root "$cache/wasm-bindgen-$bindgen" >&2
+home=$cache/wasm-bindgen-$bindgen
+[ -x "$home/bin/wasm-bindgen" ] || cargo install "wasm-bindgen-cli@$bindgen" --bin wasm-bindgen --root "$home" >&2
+PATH=$home/bin:$PATH
+
+home=$cache/binaryen-$binaryen
+[ -x "$home/node_modules/.bin/wasm-opt" ] || npm install --silent --prefix "$home" "binaryen@$binaryen" >&2
+PATH=$home/node_modules/.bin:$PATH:$cache/bin
 
 exec "$@"

@@ -22,7 +22,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
       # The build compiles wasm-pack and wasm-bindgen into this folder, which takes minutes.
       - uses: actions/cache@v4

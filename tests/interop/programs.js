@@ -44,7 +44,7 @@ async function aptInstall(packages) {
 const INSTALLERS = {
   apt: aptInstall,
   conda: (packages, home) => run('micromamba', ['create', '-q', '-y', '-p', home, '-c', 'conda-forge', ...packages]),
-  cargo: (crates, home) => run('cargo', ['install', '--locked', '--root', home, ...crates]),
+  cargo: (crates, home) => run('cargo', ['install', '--root', home, ...crates]),
 };
 
 /**
