@@ -18,8 +18,7 @@ trap 'rm -rf "$stage"' EXIT
 rm -rf "$out"
 mkdir -p "$out" "$stage/npm"
 
-# Packed from a copy without the build scripts: the tarball has no sources to run them on,
-# and npm 10 would run "prepare" here even with --ignore-scripts.
+# Packed from a copy without the build scripts: the tarball has no sources to run them on.
 cp -R "$dist" "$stage/npm/dist"
 cp package.json README* LICENSE-* "$stage/npm"
 (cd "$stage/npm" && npm pkg delete scripts devDependencies && npm pack --loglevel=error --pack-destination "$out" >/dev/null)

@@ -56,7 +56,7 @@ pub async fn read(text: &str, choice: &Choice, pace: &Pace) -> Result<Keys> {
 /// A line of `KEYS` output as its number and what follows it.
 fn numbered(line: &str) -> Option<(usize, &str)> {
     let (number, rest) = line.trim().split_once(") ")?;
-    Some((number.parse().ok()?, rest)).filter(|_| rest.starts_with('"'))
+    rest.starts_with('"').then_some((number.parse().ok()?, rest))
 }
 
 async fn read_lines(text: &str, keys: &mut Distinct, pace: &Pace) -> Result<(usize, &'static str)> {

@@ -132,7 +132,8 @@ fn shards(items: &[Item]) -> Result<Vec<DumpedShard>> {
             .chunk_by(|_, next| next.1 != "id")
             .filter(|node| node.len() != 2 || !is_node_id(&node[1].1))
         {
-            let field = |name: &str| node.windows(2).find(|pair| pair[0].1 == name).map(|pair| pair[1].1.as_str());
+            let field =
+                |name: &str| node.array_windows().find(|[label, _]| label.1 == name).map(|[_, value]| value.1.as_str());
             match (
                 field("ip").or(field("endpoint")),
                 field("port").or(field("tls-port")),

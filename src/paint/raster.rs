@@ -128,16 +128,16 @@ impl Raster {
         // Where cells are large enough, their last row and column of pixels are paler, and read as a grid.
         let ruled = (rect.width / columns as f32).min(rect.height / rows as f32) * self.scale >= 2.5;
         let (mut line, mut rule) = (Vec::new(), Vec::new());
-        for (colors, ys) in colors.chunks(columns).zip(ys.windows(2)) {
+        for (colors, &[top, bottom]) in colors.chunks(columns).zip(ys.array_windows()) {
             line.clear();
             rule.clear();
-            for (color, xs) in colors.iter().zip(xs.windows(2)) {
+            for (color, &[left, right]) in colors.iter().zip(xs.array_windows()) {
                 let pale = if ruled { color.faded(0.72) } else { *color };
-                line.extend((xs[0]..xs[1]).map(|x| if x + 1 == xs[1] { pale.0 } else { color.0 }));
-                rule.extend((xs[0]..xs[1]).map(|_| pale.0));
+                line.extend((left..right).map(|x| if x + 1 == right { pale.0 } else { color.0 }));
+                rule.extend((left..right).map(|_| pale.0));
             }
-            for y in ys[0]..ys[1] {
-                self.pixels[y * self.width + xs[0]..][..line.len()].copy_from_slice(if y + 1 == ys[1] {
+            for y in top..bottom {
+                self.pixels[y * self.width + xs[0]..][..line.len()].copy_from_slice(if y + 1 == bottom {
                     &rule
                 } else {
                     &line

@@ -43,10 +43,10 @@ impl Buckets {
 
     /// All positions, in order of their values.
     pub async fn into_sorted(mut self, values: &[u64], pace: &Pace) -> Vec<u32> {
-        for bucket in self.starts.windows(2) {
-            let members = &mut self.members[bucket[0] as usize..bucket[1] as usize];
+        for &[start, end] in self.starts.array_windows() {
+            let members = &mut self.members[start as usize..end as usize];
             crate::order::sort(members, &|a, b| values[a].cmp(&values[b]));
-            pace.tell("Sorting", bucket[1] as usize, values.len());
+            pace.tell("Sorting", end as usize, values.len());
             pace.spend(members.len() * 4).await;
         }
         self.members

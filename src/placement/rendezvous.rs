@@ -79,7 +79,7 @@ impl Rendezvous {
         let able = by_name.iter().map(|&index| &servers[index as usize]).filter(|it| !it.down && it.weight > 0.0);
         let contestants: Vec<Contestant> = able.map(Contestant::new).collect();
         let ranks = BySeat::positions(&mut contestants.iter().map(|it| it.seat));
-        let weighted = contestants.windows(2).any(|pair| pair[0].weight != pair[1].weight);
+        let weighted = contestants.array_windows().any(|[a, b]| a.weight != b.weight);
         let mixer = match scoring {
             Scoring::Mixed { name, multiplier } if crate::FULL => {
                 Some(Mixer::new(multiplier, contestants.iter().map(|it| (name(&it.name), it.seat)).collect()))

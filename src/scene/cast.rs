@@ -140,7 +140,7 @@ fn tags(names: &[&str], (head, tail): (usize, usize)) -> Vec<String> {
         };
         let tags: Vec<String> = names.iter().map(tag).collect();
         let order = order::sorted(tags.len(), &|a, b| tags[a].cmp(&tags[b]));
-        order.windows(2).all(|pair| tags[pair[0] as usize] != tags[pair[1] as usize]).then_some(tags)
+        order.array_windows().all(|&[a, b]| tags[a as usize] != tags[b as usize]).then_some(tags)
     };
     // If any name must be cut to two letters, all are, so that they look alike.
     let alike = names.iter().any(|name| differing(name) > 4).then(|| tags_of(2)).flatten();

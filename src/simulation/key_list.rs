@@ -61,7 +61,9 @@ impl KeyList {
 
     #[inline(always)]
     pub fn range(&self, range: std::ops::Range<usize>) -> impl Iterator<Item = &[u8]> {
-        self.bounds[range.start..=range.end].windows(2).map(|pair| &self.bytes[pair[0] as usize..pair[1] as usize])
+        self.bounds[range.start..=range.end]
+            .array_windows()
+            .map(|&[start, end]| &self.bytes[start as usize..end as usize])
     }
 
     pub fn to_json(&self) -> Value {

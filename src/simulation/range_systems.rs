@@ -104,9 +104,9 @@ impl State {
         )?;
         let mut ends: Vec<usize> = cuts.0.iter().map(|cut| line.rank(&cut.0)).collect();
         ends.push(line.count());
-        let chunks = cuts.0.into_iter().zip(ends.windows(2)).map(|((start, seat), ends)| Chunk {
+        let chunks = cuts.0.into_iter().zip(ends.array_windows()).map(|((start, seat), &[first, end])| Chunk {
             start,
-            values: ends[0]..ends[1],
+            values: first..end,
             seat,
         });
         let balancer = Balancer { sums: &sums, start_of: &|rank| line.start(rank), range_size };

@@ -103,8 +103,8 @@ pub(crate) fn read_servers(field: Field) -> Result<Rc<[Server]>> {
     let servers = items.map(read_server).collect::<Result<Vec<Server>>>()?;
     let name = |index: u32| &servers[index as usize].name;
     let order = by_name(&servers);
-    if let Some(pair) = order.windows(2).find(|pair| name(pair[0]) == name(pair[1])) {
-        fail!("two servers are named {}", quoted(name(pair[0])));
+    if let Some(&[twin, _]) = order.array_windows().find(|&&[a, b]| name(a) == name(b)) {
+        fail!("two servers are named {}", quoted(name(twin)));
     }
     Ok(servers.into())
 }

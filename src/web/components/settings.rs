@@ -145,8 +145,10 @@ impl Figure {
             let pattern = if pattern.is_empty() { DEFAULT_PATTERN.into() } else { pattern };
             figure.set("keys", json::of([("pattern", pattern.into()), ("count", count.into())]));
         });
-        let known =
-            if let KeySpec::List(list) = spec { Some(list.clone()).filter(|_| count <= MOST_EDITED) } else { None };
+        let known = match spec {
+            KeySpec::List(list) if count <= MOST_EDITED => Some(list.clone()),
+            _ => None,
+        };
         let set_list = enter(move |figure, text| {
             let keys: Vec<&str> = text.lines().filter(|key| !key.is_empty()).collect();
             figure.set("keys", known.as_ref().map_or_else(|| keys.clone().into(), |known| known.edited(&keys)))
