@@ -37,9 +37,11 @@ function sourceOf(handle: Handle): Source | undefined {
   return text ? { text, isLink: false, attachments: [] } : undefined;
 }
 
+const nextTask = () => new Promise((done) => setTimeout(done));
+
 /** Copying the keys can be work enough for one task, so reading them starts in another. */
 async function afterCopying(attachments: Attachment[]): Promise<void> {
-  if (attachments.length > 0) await new Promise((done) => setTimeout(done));
+  if (attachments.length > 0) await nextTask();
 }
 
 function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
@@ -191,7 +193,11 @@ export function defineElement(): void {
       this.#parts.probes.classList.add('started');
       this.#stopWaiting();
       this.#sent = (this.getAttribute('controls') === 'full' ? fullEngine() : anyEngine()).then(
-        (engine) => this.#run(engine),
+        (engine) => {
+          this.#run(engine);
+          // WASM is compiled as it first runs, so mounting and opening together can be too long for one task.
+          return nextTask();
+        },
         (error: Error) => this.#fallBack(error),
       );
       this.#open();
