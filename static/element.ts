@@ -333,7 +333,8 @@ export function defineElement(): void {
       this.#run(engine);
       const mount = this.#mount!;
       this.#configure(mount.handle);
-      if (scenario) await mount.host.ask((handle, ticket) => handle.open(scenario, false, [], [], ticket));
+      // As at the start, but a figure that was on show must not blink.
+      await (scenario ? mount.host.ask((handle, ticket) => handle.open(scenario, false, [], [], ticket)) : nextTask());
       return mount;
     }
   }

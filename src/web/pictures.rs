@@ -13,6 +13,9 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
+/// Milliseconds after which Yew ends its task, and goes on in another.
+const YEW_TASK: f64 = 16.0;
+
 /// Draws a picture into a scene of its size. The frame is the main simulation's.
 pub type Draw = Rc<dyn Fn(&mut Scene, &Frame)>;
 
@@ -37,6 +40,8 @@ pub struct Pictures {
     owed: Vec<String>,
     /// Whether the last render left a picture for the next frame to fill.
     pub is_unfinished: Cell<bool>,
+    /// Whether one has been drawn yet.
+    is_warm: bool,
 }
 
 impl Pictures {
@@ -50,6 +55,7 @@ impl Pictures {
             stale: true,
             owed: Vec::new(),
             is_unfinished: Cell::new(false),
+            is_warm: false,
             magnification: 1.0,
         }
     }
@@ -142,6 +148,18 @@ impl Figure {
                 onpointerleave={self.on_event(|_: &PointerEvent| None, pointing(false))}
                 onclick={self.on_event(offset, pointing(true))} />
         }
+    }
+
+    /// Drawing is several times slower at first, as the browser compiles it. So a figure's first picture goes ahead of
+    /// the others. Returns whether that has used up the task.
+    pub fn warm_up(&mut self) -> bool {
+        let declared = self.pictures.declared.borrow();
+        let Some(first) = declared.iter().find(|it| !self.pictures.is_warm && it.draw.is_some()) else { return false };
+        let start = now();
+        canvas::begin_frame();
+        self.paint_one(first);
+        self.pictures.is_warm = true;
+        now() - start > YEW_TASK
     }
 
     /// Paints what is out of date. `is_rendered` is false in a frame that only catches up.

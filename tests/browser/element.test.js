@@ -264,3 +264,19 @@ test('a figure is put back at the same step, however many keys it lists', async 
     await user.shows({ keys, steps: [{ add: 'X' }] });
   }
 });
+
+test('on a slow machine, a first opening that takes several tasks is drawn whole once it is ready', async (t) => {
+  const pictures = async (rate) => {
+    const { page } = await tab(t);
+    await page.goto(article(''));
+    await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate });
+    return page.evaluate(async (scenario) => {
+      const made = Object.assign(document.createElement('shard-scope'), { scenario });
+      await document.body.appendChild(made).ready;
+      return [...made.shadowRoot.querySelectorAll('canvas')].map((it) => it.hasAttribute('width') && it.toDataURL());
+    }, { keys: 5000, steps: STEPS });
+  };
+  const quick = await pictures(1);
+  assert.deepEqual(quick.map(Boolean), [true, true]);
+  assert.deepEqual((await pictures(10)).map((picture, index) => picture === quick[index]), [true, true]);
+});
