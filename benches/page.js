@@ -215,7 +215,7 @@ async function loading() {
   printTable('First load, over loopback', ['Page', 'Script and WASM, gzipped (kB)', 'To the first picture (ms)', 'Task over 50 ms'], rows);
 }
 
-await frames();
+if (Object.keys(VIEWS).some(wanted)) await frames();
 if (wanted('actions')) await actions();
 if (wanted('loading')) await loading();
 await browser.close();
