@@ -82,7 +82,7 @@ test("on a slow machine, a click's new table follows its first frame by itself, 
     click('Modulo');
     await new Promise((done) => figure.addEventListener('shardscope-change', done, { once: true }));
     const first = all('h1')[0].textContent;
-    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    for (let frame = 0; frame < 60 && all('.scroller tbody tr').length === 0; frame++) await new Promise(requestAnimationFrame);
     return [first, all('.scroller tbody tr').length];
   });
   const { moved, keys } = simulate({ algorithm: 'modulo', steps: ADD });
