@@ -145,9 +145,8 @@ test('a chart that is scrolled to is drawn while its figures are still being mea
     const find = (selector) => figure.shadowRoot.querySelector(selector);
     const chart = find('.chart:last-child canvas');
     chart.scrollIntoView();
-    const isDrawn = () => chart.getContext('2d').getImageData(0, 0, chart.width, chart.height).data.some(Boolean);
-    while (!isDrawn() && find('[aria-busy=true]')) await new Promise(requestAnimationFrame);
-    return [isDrawn(), Boolean(find('[aria-busy=true]'))];
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    return [chart.getContext('2d').getImageData(0, 0, chart.width, chart.height).data.some(Boolean), Boolean(find('[aria-busy=true]'))];
   });
   assert.deepEqual(seen, [true, true]);
 });
