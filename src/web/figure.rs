@@ -170,10 +170,9 @@ impl Component for Figure {
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         // Tables and buttons are laid out for the pictures' sizes, which are known only now.
         let presenting = self.lesson.as_ref().is_some_and(|lesson| lesson.presenting);
-        if self.pictures.measure(presenting, self.hurry()) || self.warm_up() {
+        if self.pictures.measure(presenting, self.hurry()) || !self.paint(true) {
             return self.scope.send_message(Box::new(|_: &mut Figure| {}) as Message);
         }
-        self.paint(true);
         if FULL && self.pictures.is_behind() {
             self.host.request_frame();
         }

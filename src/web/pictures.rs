@@ -150,24 +150,13 @@ impl Figure {
         }
     }
 
-    /// Drawing is several times slower at first, as the browser compiles it. So a figure's first picture goes ahead of
-    /// the others. Returns whether that has used up the task.
-    pub fn warm_up(&mut self) -> bool {
-        let declared = self.pictures.declared.borrow();
-        let Some(first) = declared.iter().find(|it| !self.pictures.is_warm && it.draw.is_some()) else { return false };
-        let start = now();
-        canvas::begin_frame();
-        self.paint_one(first);
-        self.pictures.is_warm = true;
-        now() - start > YEW_TASK
-    }
-
     /// Paints what is out of date. `is_rendered` is false in a frame that only catches up.
-    pub fn paint(&mut self, is_rendered: bool) {
+    /// Returns false if it stopped early, and needs another render.
+    pub fn paint(&mut self, is_rendered: bool) -> bool {
         let stale = is_rendered && std::mem::replace(&mut self.pictures.stale, self.pictures.is_unfinished.get());
         let (owed, hurry) = (std::mem::take(&mut self.pictures.owed), self.hurry());
         if self.sheet.as_ref().is_some_and(Sheet::is_wide) {
-            return;
+            return true;
         }
         let is_due = |it: &&Declared| stale || is_rendered && it.moves || crate::FULL && owed.contains(&it.name);
         // How many pictures that can't be seen there is time for. A script that waits gets them all.
@@ -175,8 +164,13 @@ impl Figure {
             false if !self.playback.is_midway() => usize::MAX,
             _ => usize::from(!is_rendered && !self.is_pressed()),
         };
+        // Drawing is several times slower at first, as the browser compiles it, and can need a second task.
+        let stop_by = if is_rendered && !self.pictures.is_warm { now() + YEW_TASK } else { f64::INFINITY };
         canvas::begin_frame();
         for declared in self.pictures.declared.borrow().iter().filter(is_due) {
+            if now() > stop_by {
+                return false;
+            }
             let is_late = hurry.is_some_and(|hurry| now() > hurry.paint_by);
             let is_unseen = crate::FULL && !declared.moves && self.pictures.is_below_sight(&declared.name);
             if is_late || is_unseen && spare == 0 {
@@ -184,8 +178,10 @@ impl Figure {
             } else {
                 spare -= usize::from(is_unseen);
                 self.paint_one(declared);
+                self.pictures.is_warm |= declared.draw.is_some();
             }
         }
+        true
     }
 
     fn is_pressed(&self) -> bool {
