@@ -134,15 +134,16 @@ fn draw(scene: &mut Scene, frame: &Frame, area: Rect) {
     if fanned < 1.0 && (crowded(old) + crowded(new) < 2.0) {
         dial.labels(scene, half - widest / 2.0 - 1.0, 1.0 - fanned, room);
     }
+    dial.middle(scene, inner);
+    if let Some(key) = frame.trace {
+        dial.walk(scene, key, inner - 7.0);
+    }
+    // Last, so that the walk can't cross out a name.
     for (lane, &seat) in lanes.iter().enumerate() {
         let radius = dial.radius - thickness * 0.4 * fanned - pitch * (lane as f32 + 0.7);
         let turn = window
             .turn(0.5 + (lane as f32 - lanes.len() as f32 / 2.0 + 0.5) * (widest + 4.0) / (TAU * outer.max(20.0)));
         frame.badge(scene, dial.centre.around(radius, turn), seat, fanned);
-    }
-    dial.middle(scene, inner);
-    if let Some(key) = frame.trace {
-        dial.walk(scene, key, inner - 7.0);
     }
 }
 
