@@ -100,9 +100,9 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
         else firstSeen.set(view, seen);
       };
       await t.test(view, () =>
-        // WebKitGTK's page process crashes now and then. A second crash in the same view fails it.
+        // A lone crash may be WebKitGTK's own. A second in the same view fails it.
         travel().catch(async (error) => {
-          if (!browser.hasCrashed?.()) throw error;
+          if (!(await browser.hasCrashed?.())) throw error;
           t.diagnostic(`${name} crashed in ${view}, and was started again: ${error.message}`);
           browser = await launch(t);
           await travel();
