@@ -188,8 +188,8 @@ async function actions() {
 /** As `act`, for loading a page and the two seconds after. */
 async function load(file) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 620 } });
-  // Starting this page's process, and ending the last one's, takes both cores for a while.
-  await page.waitForTimeout(1000);
+  // A new window takes both cores for over a second, mostly to start the browser's own toolbar.
+  await page.waitForTimeout(2500);
   await page.addInitScript(watchTasks);
   await page.goto(server.site + file, { waitUntil: 'commit' });
   const shown = await page.evaluate(() => customElements.whenDefined('shard-scope').then(() => document.querySelector('shard-scope').ready).then(() => performance.now()));

@@ -12,7 +12,9 @@ const CLICKS = [
 ].flat();
 
 /** Waits for a pause, and returns how many milliseconds it should last. */
-const idle = () => new Promise<number>((done) => requestIdleCallback((pause) => done(pause.timeRemaining())));
+const idle = (timeout = 0) => new Promise<number>((done) => requestIdleCallback((pause) => done(pause.timeRemaining()), { timeout }));
+/** On a slow machine an animation leaves no pause, and a few of its frames are rehearsal enough. */
+const LONGEST_WAIT = 30;
 
 export async function rehearse(figure: ShardScopeElement): Promise<void> {
   // Safari can't say when it is idle.
@@ -36,9 +38,9 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
   try {
     for (const name of CLICKS) {
       // Asking at once would have the last click's pictures drawn in the same task.
-      await idle();
+      await idle(LONGEST_WAIT);
       await double.ready;
-      await idle();
+      await idle(LONGEST_WAIT);
       if (!stage.isConnected) return;
       [...double.shadowRoot!.querySelectorAll('button')].find((button) => (button.ariaLabel ?? button.textContent).startsWith(name))?.click();
     }

@@ -55,6 +55,10 @@ pub struct Figure {
     pub running: Option<(Request, Job<Result<Shown>>)>,
     /// Long jobs that change no scenario, such as reading a file or writing one, each with a name.
     pub chores: Vec<(&'static str, Job<Message>)>,
+    /// Whether a request or a chore has ended in this frame.
+    pub has_outcome: bool,
+    /// When a frame last rendered for the sake of the progress bar.
+    pub progress_shown: f64,
     /// The scenario before the drag that is under way.
     pub dragged_from: Option<Rc<Scenario>>,
     pub error: Option<String>,
@@ -114,6 +118,8 @@ impl Component for Figure {
             opened: Rc::default(),
             queue: VecDeque::new(),
             running: None,
+            has_outcome: false,
+            progress_shown: 0.0,
             dragged_from: None,
             error: None,
             playback: Playback::default(),

@@ -7,6 +7,8 @@ use crate::scene::motion::SECONDS;
 
 /// How long a tour rests on each step, in seconds.
 const DWELL: f32 = 1.4;
+/// Milliseconds between renders of a job's progress. One in each frame would take as long as the job itself.
+const PROGRESS_EVERY: f64 = 125.0;
 
 pub struct Playback {
     /// From 0 to 1 through the latest change.
@@ -107,7 +109,8 @@ impl Figure {
         if self.haste.skips_frame() {
             return self.quiet = true;
         }
-        let (before, busy) = (self.playback.time, self.is_busy());
+        let before = self.playback.time;
+        self.has_outcome = false;
         let ahead = self.shown.as_ref().is_some_and(|shown| shown.scenario().has_future());
         let due = self.playback.advance(now);
         let ended =
@@ -119,8 +122,12 @@ impl Figure {
         }
         self.haste.end_frame();
         let has_news = std::mem::take(&mut self.study.has_news);
-        self.only_time_passed = !(busy || due || FULL && (has_news || self.pictures.is_unfinished.get()));
-        self.quiet = self.only_time_passed && !ended && before == self.playback.time;
+        self.only_time_passed = !(self.has_outcome || due || FULL && (has_news || self.pictures.is_unfinished.get()));
+        let shows_progress = self.is_busy() && now > self.progress_shown + PROGRESS_EVERY;
+        if shows_progress {
+            self.progress_shown = now;
+        }
+        self.quiet = self.only_time_passed && !ended && !shows_progress && before == self.playback.time;
         if self.quiet && self.must_catch_up() {
             self.paint(false);
         }

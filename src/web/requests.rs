@@ -17,6 +17,8 @@ use std::rc::Rc;
 
 /// How long a job may run in one go, in milliseconds: while something is animated, and while not.
 const SLICES: [f64; 2] = [4.0, 13.0];
+/// A long job that ends later than this in a slice leaves its result to the next, since showing it is work too.
+const LAST_RESULT: f64 = 2.0;
 
 /// What the picture does on arriving.
 #[derive(Clone, Copy, PartialEq)]
@@ -139,12 +141,12 @@ impl Figure {
 
     /// Gives the queue a slice of time.
     pub fn work(&mut self) {
-        let slice = now() + SLICES[usize::from(!self.playback.wants_frames())];
+        let began = now();
+        let slice = began + SLICES[usize::from(!self.playback.wants_frames())];
         let deadline = self.hurry().map_or(slice, |hurry| slice.min(hurry.work_by));
         while let Some((request, mut job)) = self.running.take().or_else(|| self.next_job()) {
             match job.run(deadline) {
-                // A figure's first render is its slowest, so after a long job it has a frame of its own.
-                Some(shown) if self.shown.is_none() && job.slices > 1 => {
+                Some(shown) if job.slices > 1 && now() > began + LAST_RESULT => {
                     job.hold(shown);
                     return self.running = Some((request, job));
                 }
@@ -190,6 +192,7 @@ impl Figure {
             Some(message) if job.slices > 1 => job.hold(message),
             Some(message) => {
                 self.chores.pop();
+                self.has_outcome = true;
                 message(self);
             }
             None => {}
@@ -329,6 +332,7 @@ impl Figure {
     }
 
     fn answer(&mut self, request: &Request, outcome: Result<Option<&Shown>>) {
+        self.has_outcome = true;
         if let Some(ticket) = request.ticket {
             let report = outcome.map(|shown| shown.map(|shown| shown.simulation.report().to_json().to_string()));
             self.answers.push((ticket, report));
