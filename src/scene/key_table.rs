@@ -201,7 +201,11 @@ impl KeyTable {
                 }
             }
             let (words, moved) = row.owner(frame, changed);
-            scene.label(owner, &words, if moved { Font::new(theme.ink).bold() } else { muted }.right());
+            let font = if moved { Font::new(theme.ink).bold() } else { muted }.right();
+            // Short of room, the new owner matters more than the old.
+            let (old, new) = (frame.cast.tag(row.owners[0]), frame.cast.tag(row.owners[1]));
+            let wordings: &[&str] = if moved { &[&words, &words[old.len() + 1..], new] } else { &[old] };
+            scene.label(owner, font.choose(wordings, owner.width), font);
             if frame.trace == Some(text) {
                 scene.outline(line.inset(0.5, 0.5), 6.0, Stroke::solid(theme.ink, 1.0));
             }
