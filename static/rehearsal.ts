@@ -32,7 +32,7 @@ export async function rehearse(figure: ShardScopeElement): Promise<void> {
   stage.attachShadow({ mode: 'closed' }).append(double);
   document.body.append(stage);
   // A reader who starts early needs the frames more.
-  for (const type of ['pointerdown', 'keydown', 'drop', 'hashchange', 'shardscope-change']) {
+  for (const type of ['pointerdown', 'click', 'keydown', 'drop', 'hashchange', 'shardscope-change']) {
     addEventListener(type, () => stage.remove(), { once: true });
   }
   try {

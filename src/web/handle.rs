@@ -202,6 +202,8 @@ impl Handle {
             *slot = Color([red, green, blue, 0xff]);
         }
         self.send(move |figure| {
+            // The probes also report a change that has already been passed on.
+            figure.quiet = figure.theme == theme && figure.pictures.font == font;
             (figure.theme, figure.pictures.font, figure.playback.reduced) = (theme, font, reduced_motion)
         });
     }

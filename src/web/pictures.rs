@@ -15,6 +15,8 @@ use yew::prelude::*;
 
 /// Milliseconds after which Yew ends its task, and goes on in another.
 const YEW_TASK: f64 = 16.0;
+/// After this many milliseconds of painting, other pictures wait for the next frame.
+const LONGEST_PAINT: f64 = 10.0;
 
 /// Draws a picture into a scene of its size. The frame is the main simulation's.
 pub type Draw = Rc<dyn Fn(&mut Scene, &Frame)>;
@@ -36,6 +38,8 @@ pub struct Pictures {
     pub magnification: f32,
     /// Whether more than the time has changed since they were painted.
     pub stale: bool,
+    /// The time that they were last painted for.
+    painted_time: f32,
     /// The pictures that were left out of date, so that a change would keep its frames.
     owed: Vec<String>,
     /// Whether the last render left a picture for the next frame to fill.
@@ -53,6 +57,7 @@ impl Pictures {
             pointer: None,
             font: crate::paint::SANS.into(),
             stale: true,
+            painted_time: 1.0,
             owed: Vec::new(),
             is_unfinished: Cell::new(false),
             is_warm: false,
@@ -158,7 +163,9 @@ impl Figure {
         if self.sheet.as_ref().is_some_and(Sheet::is_wide) {
             return true;
         }
-        let is_due = |it: &&Declared| stale || is_rendered && it.moves || crate::FULL && owed.contains(&it.name);
+        let time = self.playback.time;
+        let has_moved = is_rendered && std::mem::replace(&mut self.pictures.painted_time, time) != time;
+        let is_due = |it: &&Declared| stale || has_moved && it.moves || crate::FULL && owed.contains(&it.name);
         // How many pictures that can't be seen there is time for. A script that waits gets them all.
         let mut spare = match self.answers.is_empty() {
             false if !self.playback.is_midway() => usize::MAX,
@@ -166,19 +173,24 @@ impl Figure {
         };
         // Drawing is several times slower at first, as the browser compiles it, and can need a second task.
         let stop_by = if is_rendered && !self.pictures.is_warm { now() + YEW_TASK } else { f64::INFINITY };
+        // Pictures that move must keep in step, and a script that waits gets them all.
+        let may_wait = crate::FULL && self.answers.is_empty() && (stale || !has_moved);
+        let wait_after = if may_wait { now() + LONGEST_PAINT } else { f64::INFINITY };
         canvas::begin_frame();
-        for declared in self.pictures.declared.borrow().iter().filter(is_due) {
+        for declared in self.pictures.declared.borrow().iter().filter(|it| it.draw.is_some()).filter(is_due) {
             if now() > stop_by {
                 return false;
             }
-            let is_late = hurry.is_some_and(|hurry| now() > hurry.paint_by);
+            // A stream of changes must not keep putting off the same picture.
+            let has_waited = stale && owed.contains(&declared.name);
+            let is_late = now() > wait_after && !has_waited || hurry.is_some_and(|hurry| now() > hurry.paint_by);
             let is_unseen = crate::FULL && !declared.moves && self.pictures.is_below_sight(&declared.name);
             if is_late || is_unseen && spare == 0 {
                 self.pictures.owed.push(declared.name.clone());
             } else {
                 spare -= usize::from(is_unseen);
                 self.paint_one(declared);
-                self.pictures.is_warm |= declared.draw.is_some();
+                self.pictures.is_warm = true;
             }
         }
         true

@@ -131,7 +131,12 @@ impl Figure {
             self.answer(&other, Ok(None));
         }
         self.queue.push_back(request);
+        let began = now();
         self.work();
+        // The job has used up this frame, and the pictures have nothing new to show yet.
+        if FULL && self.running.is_some() && !self.playback.wants_frames() {
+            self.haste.begin(Hurry::tab(began));
+        }
     }
 
     fn scenario_to_step_in(&self) -> Result<&Scenario> {

@@ -1,7 +1,8 @@
 // The playground's pictures, timeline and settings.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { eventually, MOTION, names, percent, playground, simulate } from './user.js';
+import { watchRehearsal } from './rig.js';
+import { eventually, fragment, MOTION, names, percent, playground, server, simulate, tab } from './user.js';
 
 const ADD = [{ add: 'E' }];
 const TABLES = ['modulo', 'rendezvous'];
@@ -91,7 +92,11 @@ test("on a slow machine, a click's new table follows its first frame by itself, 
 });
 
 test('on a slow machine, pictures that were put off catch up by themselves', async (t) => {
-  const user = await playground(t, { view: 'compare', steps: ADD });
+  const user = await tab(t);
+  // The rehearsal asks for frames of its own.
+  const rehearsed = await watchRehearsal(user.page);
+  await user.visit(`${server.site}index.html#${fragment({ view: 'compare', steps: ADD })}`);
+  await rehearsed();
   const pictures = () => user.figure.evaluate((figure) => [...figure.shadowRoot.querySelectorAll('canvas')].map((it) => it.toDataURL()));
   await user.figure.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
   await user.figure.evaluate((figure) => figure.ready);
@@ -101,15 +106,15 @@ test('on a slow machine, pictures that were put off catch up by themselves', asy
   const clicking = (name) => user.figure.evaluate(async (figure, wanted) => {
     [...figure.shadowRoot.querySelectorAll('button')].find((it) => (it.ariaLabel ?? it.textContent) === wanted).click();
     for (let frame = 0; frame < 10 || figure.shadowRoot.querySelector('[aria-busy=true]'); frame++) await new Promise(requestAnimationFrame);
-    for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
   }, name);
   const alike = async () => (await pictures()).map((picture, index) => picture === light[index]);
   await clicking('Use the dark theme');
-  assert.deepEqual(await alike(), light.map(() => false));
+  await eventually(async () => assert.deepEqual(await alike(), light.map(() => false)));
   await clicking('Ring');
   await clicking('Use the light theme');
   await clicking('Compare');
-  assert.deepEqual(await alike(), light.map(() => true));
+  await eventually(async () => assert.deepEqual(await alike(), light.map(() => true)));
+  await user.frames(20);
   assert.ok(light.length > 3, 'there are charts below the panels');
   const framesAskedFor = await user.page.evaluate(async () => {
     const ask = requestAnimationFrame.bind(window);
@@ -139,16 +144,22 @@ test('a long save ends while there are charts below the fold', async (t) => {
 });
 
 test('a chart that is scrolled to is drawn while its figures are still being measured', async (t) => {
-  const user = await playground(t, { view: 'compare', keys: 300_000, servers: 100, steps: [{ add: 'new' }] });
-  await user.figure.locator('.chart canvas').first().waitFor();
-  const seen = await user.figure.evaluate(async (figure) => {
-    const find = (selector) => figure.shadowRoot.querySelector(selector);
+  const user = await playground(t, { keys: 300_000, servers: 100, steps: [{ add: 'new' }] });
+  // Nothing here reads `ready`, which would have every chart drawn at once.
+  const seen = await user.figure.evaluate(async ({ shadowRoot }) => {
+    const find = (selector) => shadowRoot.querySelector(selector);
+    const nextFrame = () => new Promise(requestAnimationFrame);
+    [...shadowRoot.querySelectorAll('button')].find((it) => it.textContent === 'Compare').click();
+    while (!find('.chart canvas')) await nextFrame();
+    for (let frame = 0; frame < 10; frame++) await nextFrame();
     const chart = find('.chart:last-child canvas');
+    const isDrawn = () => chart.getContext('2d').getImageData(0, 0, chart.width, chart.height).data.some(Boolean);
+    const wasDrawn = isDrawn();
     chart.scrollIntoView();
-    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
-    return [chart.getContext('2d').getImageData(0, 0, chart.width, chart.height).data.some(Boolean), Boolean(find('[aria-busy=true]'))];
+    for (let frame = 0; frame < 10; frame++) await nextFrame();
+    return { wasDrawn, isDrawn: isDrawn(), isMeasuring: Boolean(find('[aria-busy=true]')) };
   });
-  assert.deepEqual(seen, [true, true]);
+  assert.deepEqual(seen, { wasDrawn: false, isDrawn: true, isMeasuring: true });
 });
 
 test('input on every frame stops neither the animation nor the table', async (t) => {
@@ -157,7 +168,7 @@ test('input on every frame stops neither the animation nor the table', async (t)
     const find = (selector) => figure.shadowRoot.querySelector(selector);
     const watch = async (act, read) => {
       const seen = new Set();
-      for (let frame = 0; frame < 10; frame++) {
+      for (let frame = 0; frame < 60 && seen.size <= 3; frame++) {
         act(frame);
         await new Promise(requestAnimationFrame);
         seen.add(read());
@@ -349,14 +360,11 @@ test('the rehearsal for first clicks leaves no trace', async (t) => {
   await page.addInitScript(() => {
     window.sources = new Set();
     addEventListener('shardscope-change', (event) => sources.add(event.target.localName));
-    new MutationObserver((changes) => {
-      window.isRehearsed ||= changes.some((change) => [...change.removedNodes].some((node) => node.inert));
-    }).observe(document, { childList: true, subtree: true });
   });
+  const rehearsed = await watchRehearsal(page);
   const url = page.url();
   await page.reload();
-  // Polling by frames would keep the page from being idle.
-  await page.waitForFunction(() => window.isRehearsed, null, { polling: 100 });
+  await rehearsed();
   const left = await page.evaluate(() => [[...sources], document.querySelector('shard-scope').scenario.steps ?? [], localStorage.length, document.activeElement.localName]);
   assert.deepEqual(left, [['shard-scope'], [], 0, 'body']);
   assert.equal(page.url(), url);

@@ -46,3 +46,14 @@ export function settled(page) {
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   });
 }
+
+/** Call it before opening the playground. What it returns waits until the unseen rehearsal of first clicks has ended. */
+export async function watchRehearsal(page) {
+  await page.addInitScript(() => {
+    new MutationObserver((changes) => {
+      window.isRehearsed ||= changes.some((change) => [...change.removedNodes].some((node) => node.inert));
+    }).observe(document, { childList: true, subtree: true });
+  });
+  // Polling by frames would keep the page from being idle.
+  return () => page.waitForFunction(() => window.isRehearsed, null, { polling: 100 });
+}
