@@ -1,11 +1,13 @@
 // The page in Chromium with no GPU: frames during a change, and how long everything else that users do takes.
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { launch, serve, settled } from '../tests/browser/rig.js';
+import { launch, serve, settled, watchRehearsal } from '../tests/browser/rig.js';
 import { makeKeys, median, printTable, round } from './kit.js';
 
 const LARGE = { keys: 1e6, servers: 100, vnodes: 160 };
 const TRIES = 5;
+/** A new window takes both cores for over a second, mostly to start the browser's own toolbar. */
+const NEW_WINDOW = 2500;
 const TRAFFIC = { traffic: { reads: 1e5, skew: 1 }, model: { capacity: 2000 } };
 const VIEWS = {
   ...Object.fromEntries(['ring', 'modulo', 'rendezvous', 'slots', 'jump', 'maglev', 'ranges'].map((algorithm) => [algorithm, { algorithm }])),
@@ -23,10 +25,12 @@ function watchTasks() {
   new PerformanceObserver((list) => (window.longest = Math.max(longest, ...list.getEntries().map((it) => it.duration)))).observe({ type: 'longtask' });
 }
 
-async function open(scenario, deviceScaleFactor = 1) {
+async function open(scenario, { deviceScaleFactor = 1, isEarly = false } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 620 }, deviceScaleFactor });
   page.setDefaultTimeout(300_000);
   const fields = Object.entries(scenario).map(([name, value]) => [name, typeof value === 'object' ? JSON.stringify(value) : value]);
+  const rehearsed = await watchRehearsal(page);
+  if (isEarly) await page.waitForTimeout(NEW_WINDOW);
   await page.goto(`${server.site}index.html#${new URLSearchParams(fields)}`);
   await settled(page);
   await page.evaluate(async () => {
@@ -48,6 +52,7 @@ async function open(scenario, deviceScaleFactor = 1) {
     if (find('[role=alert]')) throw new Error(find('[role=alert]').textContent);
     await studied();
   });
+  if (!isEarly) await rehearsed();
   await page.evaluate(watchTasks);
   return page;
 }
@@ -60,8 +65,8 @@ async function frames() {
   const rows = [];
   for (const [name, view] of Object.entries(VIEWS).filter(([it]) => wanted(it))) {
     const row = [name];
-    for (const [size, ratio] of [[{}, 1], [{}, 2], [LARGE, 1], [LARGE, 2]]) {
-      const page = await open({ ...size, ...view }, ratio);
+    for (const [size, deviceScaleFactor] of [[{}, 1], [{}, 2], [LARGE, 1], [LARGE, 2]]) {
+      const page = await open({ ...size, ...view }, { deviceScaleFactor });
       const rates = [];
       for (const add of ['x', 'y', 'z']) {
         rates.push(await page.evaluate((step) => figure.apply(step).then(frameRate), { add }));
@@ -87,9 +92,10 @@ const giving = 'figure.scenario = { keys: bytes }; await figure.ready;';
 const share = "find('button', 'Share').click(); await frameRate();";
 const steps = Array.from({ length: 1000 }, (_, index) => (index % 2 ? { remove: `n${index - 1}` } : { add: `n${index}` }));
 
-/** What is timed: the scenario, what to do first, the script, and what to do just before it. */
+/** What is timed: the scenario, what to do first, the script, what to do just before it, and whether it comes early. */
 const ACTIONS = {
   'Open a scenario': [{ keys: 1 }, '', 'figure.scenario = size; await figure.ready;'],
+  'Add server, as soon as the page has opened': [{}, '', click('Add server'), '', true],
   "A page's first Add server, to its first frame": [{}, '', click('Add server')],
   'A later one': [{}, `${click('Add server')} await frameRate();`, click('Add server')],
   'Switch to slots': [{ steps: [{ add: 'x' }] }, '', click('Slots')],
@@ -130,9 +136,11 @@ const READS = {
   'Take such a figure out, and put it back': [{ keys: 1 }, giving, 'figure.remove(); await nextFrame(); document.body.append(figure); await figure.ready;'],
 };
 
-/** Does an action in a new page, two seconds after it has opened. Returns its milliseconds, and those of its longest task. */
-async function act([scenario, first, script, last = ''], size, files) {
-  const page = await open({ ...size, ...scenario });
+/** Does an action in a new page, once that is at rest. Returns its milliseconds, and those of its longest task. */
+async function act([scenario, first, script, last = '', isEarly], size, files) {
+  const page = await open({ ...size, ...scenario }, { isEarly });
+  // Long enough for what is done first to finish playing.
+  const pause = isEarly ? 0 : first ? 2000 : 300;
   const times = await page.evaluate(`(async () => {
     const size = ${JSON.stringify(size)};
     const [lines, saved] = await Promise.all(${JSON.stringify(files)}.map(async (url) => (await fetch(url)).blob()));
@@ -142,7 +150,7 @@ async function act([scenario, first, script, last = ''], size, files) {
       return new DragEvent('drop', { dataTransfer });
     });
     const bytes = new Uint8Array(await lines.arrayBuffer());
-    ${first} await new Promise((done) => setTimeout(done, 2000)); ${last}
+    ${first} await new Promise((done) => setTimeout(done, ${pause})); ${last}
     // From the start of a frame to the end of one, so that painting counts and waiting for the screen doesn't.
     await nextFrame();
     window.longest = 0;
@@ -188,8 +196,7 @@ async function actions() {
 /** As `act`, for loading a page and the two seconds after. */
 async function load(file) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 620 } });
-  // A new window takes both cores for over a second, mostly to start the browser's own toolbar.
-  await page.waitForTimeout(2500);
+  await page.waitForTimeout(NEW_WINDOW);
   await page.addInitScript(watchTasks);
   await page.goto(server.site + file, { waitUntil: 'commit' });
   const shown = await page.evaluate(() => customElements.whenDefined('shard-scope').then(() => document.querySelector('shard-scope').ready).then(() => performance.now()));
