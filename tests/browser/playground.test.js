@@ -156,7 +156,7 @@ test('a chart that is scrolled to is drawn while its figures are still being mea
     const isDrawn = () => chart.getContext('2d').getImageData(0, 0, chart.width, chart.height).data.some(Boolean);
     const wasDrawn = isDrawn();
     chart.scrollIntoView();
-    for (let frame = 0; frame < 10; frame++) await nextFrame();
+    for (let frame = 0; frame < 3; frame++) await nextFrame();
     return { wasDrawn, isDrawn: isDrawn(), isMeasuring: Boolean(find('[aria-busy=true]')) };
   });
   assert.deepEqual(seen, { wasDrawn: false, isDrawn: true, isMeasuring: true });
